@@ -1,0 +1,1 @@
+"""Everything that needs no Beam: records, text, the encoder, linking, metrics and training."""

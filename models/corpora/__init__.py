@@ -1,0 +1,1 @@
+"""Readers of labelled corpora, in their published formats."""

@@ -1,0 +1,1 @@
+"""Commands: options in, pipeline graph out."""

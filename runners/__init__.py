@@ -1,0 +1,1 @@
+"""How a graph runs: on this machine, on Flink or on Dataflow."""

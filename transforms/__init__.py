@@ -1,0 +1,1 @@
+"""Thin Beam transforms, file readers and table schemas."""

@@ -1,0 +1,98 @@
+"""The Arrow schema of each output table. docs/output.md describes the columns."""
+
+import pyarrow as pa
+
+FORMAT_VERSION = 1
+
+_STRINGS = pa.list_(pa.string())
+_SPAN = [("field", pa.string()), ("start", pa.int32()), ("end", pa.int32()), ("text", pa.string())]
+
+CLUSTERS = pa.schema(
+    [
+        ("cluster_id", pa.string()),
+        ("label", pa.string()),
+        ("event_type", pa.string()),
+        ("lemma", pa.string()),
+        ("synset", pa.string()),
+        ("kind", pa.string()),
+        ("status", pa.string()),
+        ("n_mentions", pa.int32()),
+        ("n_documents", pa.int32()),
+        ("n_reports", pa.int32()),
+        ("event_date", pa.date32()),
+        ("event_date_basis", pa.string()),
+        ("first_date", pa.date32()),
+        ("last_date", pa.date32()),
+        ("window_start", pa.date32()),
+        ("places", _STRINGS),
+        ("participants", _STRINGS),
+        ("entities", _STRINGS),
+        ("timestamps", _STRINGS),
+        ("sources", _STRINGS),
+        ("example", pa.string()),
+        ("confidence", pa.float32()),
+    ]
+)
+
+MENTIONS = pa.schema(
+    [
+        ("mention_id", pa.string()),
+        ("cluster_id", pa.string()),
+        ("chain_id", pa.string()),
+        ("doc_id", pa.string()),
+        ("date", pa.date32()),
+        ("field", pa.string()),
+        ("start", pa.int32()),
+        ("end", pa.int32()),
+        ("trigger", pa.string()),
+        ("lemma", pa.string()),
+        ("pos", pa.string()),
+        ("synset", pa.string()),
+        ("event_class", pa.string()),
+        ("event_type", pa.string()),
+        ("polarity", pa.string()),
+        ("modality", pa.string()),
+        ("genericity", pa.string()),
+        ("tense", pa.string()),
+        ("paragraph", pa.int32()),
+        ("sentence", pa.string()),
+        ("sentence_start", pa.int32()),
+        ("entities", _STRINGS),
+        ("timestamps", _STRINGS),
+        ("places", _STRINGS),
+        ("participants", _STRINGS),
+        ("event_time", pa.string()),
+        ("confidence", pa.float32()),
+        ("linked_to", pa.string()),
+        ("link_score", pa.float32()),
+        ("link_reason", pa.string()),
+        ("near_miss", pa.string()),
+        ("near_miss_score", pa.float32()),
+    ]
+)
+
+# The input's other fields follow these columns.
+DOCUMENTS = pa.schema(
+    [
+        ("doc_id", pa.string()),
+        ("date", pa.date32()),
+        ("title", pa.string()),
+        ("text", pa.string()),
+        ("source", pa.string()),
+        ("publisher", pa.string()),
+        ("duplicate_of", pa.string()),
+        ("entities", pa.list_(pa.struct([*_SPAN, ("type", pa.string())]))),
+        ("times", pa.list_(pa.struct([*_SPAN, ("type", pa.string()), ("value", pa.string())]))),
+    ]
+)
+
+REJECTS = pa.schema(
+    [
+        ("source", pa.string()),
+        ("position", pa.int64()),
+        ("reason", pa.string()),
+        ("record", pa.string()),
+    ]
+)
+
+TABLES = {"clusters": CLUSTERS, "mentions": MENTIONS, "documents": DOCUMENTS, "rejects": REJECTS}
