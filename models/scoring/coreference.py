@@ -1,0 +1,114 @@
+"""The standard coreference metrics, for mention sets that may differ (Pradhan et al. 2014).
+
+Each is a function of the cluster sizes and the sparse table of overlaps, so no pair is ever listed.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import linear_sum_assignment
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+Clusters = Iterable[Collection[Hashable]]
+
+
+class Score(NamedTuple):
+    """In percent."""
+
+    precision: float
+    recall: float
+    f1: float
+
+
+def score_of(correct_predicted: float, predicted: float, correct_gold: float, gold: float) -> Score:
+    """The score from the two fractions. A fraction of nothing is 0."""
+    precision = 100 * float(correct_predicted / predicted) if predicted else 0.0
+    recall = 100 * float(correct_gold / gold) if gold else 0.0
+    return Score(precision, recall, 2 * precision * recall / (precision + recall or 1))
+
+
+def mean_score(scores: Collection[Score]) -> Score:
+    return Score(*(sum(column) / len(scores) for column in zip(*scores, strict=True)))
+
+
+def coreference_scores(gold: Clusters, predicted: Clusters, singletons: bool = True) -> dict[str, Score]:
+    """MUC, B³, CEAF-e, BLANC and pairwise scores. `conll` is the mean of the first three, `avg` of four.
+
+    Without `singletons`, clusters of one mention are dropped from both sides first.
+    """
+    smallest = 1 if singletons else 2
+    gold_of, gold_sizes = _number(gold, smallest)
+    predicted_of, predicted_sizes = _number(predicted, smallest)
+    cells = Counter((row, predicted_of[key]) for key, row in gold_of.items() if key in predicted_of)
+    table = np.array([(*cell, size) for cell, size in sorted(cells.items())], dtype=np.int64)
+    rows, columns, shared = table.reshape(-1, 3).T
+    n_gold, n_predicted = len(gold_of), len(predicted_of)
+
+    muc = (shared - 1).sum()
+    ceaf = _best_alignment(rows, columns, 2 * shared / (gold_sizes[rows] + predicted_sizes[columns]))
+    scores = {
+        "muc": score_of(muc, n_predicted - len(predicted_sizes), muc, n_gold - len(gold_sizes)),
+        "b3": score_of(
+            (shared**2 / predicted_sizes[columns]).sum(),
+            n_predicted,
+            (shared**2 / gold_sizes[rows]).sum(),
+            n_gold,
+        ),
+        "ceafe": score_of(ceaf, len(predicted_sizes), ceaf, len(gold_sizes)),
+    }
+    conll = mean_score(scores.values())
+
+    # BLANC for predicted mentions (Luo et al. 2014): the mean over links and non-links.
+    links, gold_links, predicted_links = _pairs(shared), _pairs(gold_sizes), _pairs(predicted_sizes)
+    gaps = (
+        _pairs(shared.sum())
+        - _pairs(np.bincount(rows, shared))
+        - _pairs(np.bincount(columns, shared))
+        + links
+    )
+    gold_gaps, predicted_gaps = _pairs(n_gold) - gold_links, _pairs(n_predicted) - predicted_links
+    pairwise = score_of(links, predicted_links, links, gold_links)
+    halves = [pairwise] if gold_links else []
+    if gold_gaps:
+        halves.append(score_of(gaps, predicted_gaps, gaps, gold_gaps))
+    scores["blanc"] = mean_score(halves or [score_of(len(shared), n_predicted, len(shared), n_gold)])
+    return {**scores, "pairwise": pairwise, "conll": conll, "avg": mean_score(scores.values())}
+
+
+def _number(clusters: Clusters, smallest: int) -> tuple[dict[Hashable, int], NDArray[np.int64]]:
+    """Each mention's cluster number, and each cluster's size."""
+    kept = [cluster for cluster in map(set, clusters) if len(cluster) >= smallest]
+    numbers = {mention: number for number, cluster in enumerate(kept) for mention in cluster}
+    sizes = np.array([len(cluster) for cluster in kept], dtype=np.int64)
+    if sizes.sum() != len(numbers):
+        raise ValueError("A mention is in more than one cluster.")
+    return numbers, sizes
+
+
+def _pairs(sizes: int | NDArray) -> int:
+    counts = np.asarray(sizes, dtype=np.int64)
+    return int((counts * (counts - 1) // 2).sum())
+
+
+def _best_alignment(rows: NDArray, columns: NDArray, similarity: NDArray) -> float:
+    """The best one-to-one total. Clusters with no mention in common never compete, so it splits up."""
+    if not len(rows):
+        return 0.0
+    n_rows = rows.max() + 1
+    size = n_rows + columns.max() + 1
+    graph = coo_array((similarity, (rows, n_rows + columns)), shape=(size, size))
+    component = connected_components(graph, directed=False)[1][rows]
+    alone = np.bincount(component)[component] == 1
+    total = similarity[alone].sum()
+    order = np.flatnonzero(~alone)[np.argsort(component[~alone], kind="stable")]
+    if len(order):
+        for cells in np.split(order, np.flatnonzero(np.diff(component[order])) + 1):
+            block_rows = np.unique(rows[cells], return_inverse=True)[1]
+            block_columns = np.unique(columns[cells], return_inverse=True)[1]
+            block = coo_array((similarity[cells], (block_rows, block_columns))).toarray()
+            total += block[linear_sum_assignment(block, maximize=True)].sum()
+    return float(total)
