@@ -1,0 +1,66 @@
+"""What CSV files and worksheets share: a header somewhere near the top, and rows of cells under it."""
+
+import itertools
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from models.errors import UserError
+from transforms.readers.articles import Row
+from transforms.readers.fields import describe_missing, find_roles, missing_roles
+from transforms.readers.options import InputOptions
+
+SEARCH_ROWS = 50  # how far down a header may lie
+
+
+def is_blank(cell: Any) -> bool:
+    return cell is None or (isinstance(cell, str) and not cell.strip())
+
+
+def is_header(cells: Sequence[Any], options: InputOptions) -> bool:
+    return not missing_roles(_labels(cells), options)
+
+
+def no_header(path: str, rows: Iterable[Sequence[Any]], options: InputOptions) -> UserError:
+    """Lists the cells of the row that looks most like a header."""
+
+    def likeness(labels: list[str]) -> tuple[int, bool]:
+        return len(find_roles(tuple(labels), options)), len(labels) > 1
+
+    candidates = [[label for label in _labels(row) if label] for row in rows]
+    return UserError(describe_missing(path, max(filter(None, candidates), key=likeness, default=[]), options))
+
+
+class Header:
+    def __init__(self, cells: Sequence[Any], options: InputOptions) -> None:
+        self.labels = _labels(cells)
+        self.names: dict[str, None] = {}
+        for number, label in enumerate(self.labels, 1):
+            name = label or f"column_{number}"
+            while name in self.names:
+                name += f"_{number}"
+            self.names[name] = None
+        self.roles = find_roles(tuple(self.names), options)
+
+    def holds_record(self, cells: Sequence[Any]) -> bool:
+        """False for an empty row, and for the header again, as in files that were joined."""
+        return not all(map(is_blank, cells)) and _labels(cells) != self.labels
+
+    def row(self, position: int, cells: Sequence[Any], raw: str | None = None) -> Row:
+        width = len(self.names)
+        if not all(map(is_blank, cells[width:])):
+            problem = f"the row has {len(cells)} cells and the header has {width}"
+            return Row(position, {}, raw or repr(list(cells)), problem)
+        fields = {}
+        for name, label, cell in zip(
+            self.names, self.labels, itertools.chain(cells, [None] * width), strict=False
+        ):
+            if label or not is_blank(cell):
+                fields[name] = None if cell == "" else cell
+        text = self.roles["text"]
+        if list(self.names).index(text) < len(cells):  # a table cannot tell an empty text from a null one
+            fields[text] = "" if fields.get(text) is None else str(fields[text])
+        return Row(position, fields, raw)
+
+
+def _labels(cells: Sequence[Any]) -> list[str]:
+    return ["" if cell is None else str(cell)[:200].lstrip("\ufeff").strip() for cell in cells]

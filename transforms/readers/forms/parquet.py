@@ -1,0 +1,97 @@
+"""Parquet. A position is the row's number."""
+
+import contextlib
+import re
+import urllib.parse
+from collections.abc import Iterator
+from typing import Any
+
+from models.records import Span
+from transforms.readers.articles import Row
+from transforms.readers.fields import find_roles
+from transforms.readers.limits import FREE_EXPANSION, check_expansion
+from transforms.readers.options import InputOptions
+from transforms.readers.streams import damaged, open_bytes, wrong_encoding
+
+
+def read(path: str, options: InputOptions, span: Span | None) -> Iterator[Row]:
+    # Spark and Hive keep a partition's column in the folder's name alone: date=2024-03-01/part-0.parquet.
+    partition = {
+        name: urllib.parse.unquote(value) for name, value in re.findall(r"/(\w+)=([^/]*)(?=/)", path)
+    }
+    with _open(path) as file:
+        first, last = span or (0, file.num_row_groups)
+        position = sum(file.metadata.row_group(index).num_rows for index in range(first))
+        roles = find_roles(tuple(file.schema_arrow.names), options).values()
+        for index in range(first, last):
+            group = file.metadata.row_group(index)
+            packed = _stored_size(group)
+            check_expansion(path, packed, group.total_byte_size)
+            # One huge value that a dictionary repeats in every row shows only as a high ratio.
+            dense = group.total_byte_size > max(20 * packed, FREE_EXPANSION // 64)
+            for batch in file.iter_batches(1 if dense else 128, row_groups=[index], use_threads=False):
+                for record in _records(batch):
+                    position += 1
+                    if isinstance(record, str):
+                        yield Row(position, {}, "", record)
+                        continue
+                    for name in roles:  # older writers leave strings unmarked
+                        if isinstance(record[name], bytes):
+                            record[name] = _decode(path, name, record[name], options)
+                    yield Row(position, partition | record)
+
+
+def divide(path: str, target: int) -> list[tuple[Span, int]]:
+    spans, first, size = [], 0, 0
+    with _open(path) as file:
+        for index in range(file.num_row_groups):
+            size += _stored_size(file.metadata.row_group(index))
+            if size >= target // 2 or index + 1 == file.num_row_groups:  # row groups are compressed
+                spans.append(((first, index + 1), size))
+                first, size = index + 1, 0
+    return spans
+
+
+@contextlib.contextmanager
+def _open(path: str) -> Iterator[Any]:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    with open_bytes(path) as file:
+        try:
+            yield pq.ParquetFile(
+                file, buffer_size=1 << 20, pre_buffer=False, coerce_int96_timestamp_unit="us"
+            )
+        except pa.ArrowException as error:
+            raise damaged(path, str(error).rstrip(".")) from None
+
+
+def _stored_size(group: Any) -> int:
+    return sum(group.column(index).total_compressed_size for index in range(group.num_columns))
+
+
+def _records(batch: Any) -> Iterator[dict[str, Any] | str]:
+    """Each row's values, or why Python cannot hold them."""
+    import pyarrow as pa
+
+    for index, field in enumerate(batch.schema):
+        if pa.types.is_timestamp(field.type) and field.type.unit == "ns":  # datetime stops at microseconds
+            column = batch.column(index).cast(pa.timestamp("us", field.type.tz), safe=False)
+            batch = batch.set_column(index, field.name, column)
+    try:
+        yield from batch.to_pylist()
+    except (OverflowError, ValueError) as error:
+        if len(batch) == 1:
+            yield f"the row has a value that cannot be read: {error}"
+            return
+        for index in range(len(batch)):
+            yield from _records(batch.slice(index, 1))
+
+
+def _decode(path: str, name: str, value: bytes, options: InputOptions) -> str | bytes:
+    if name == find_roles((name,), options).get("id") and len(value) == 16:  # a UUID
+        return value
+    try:
+        return value.decode(options.encoding)
+    except UnicodeError as error:
+        raise wrong_encoding(path, options.encoding, error) from None

@@ -1,0 +1,21 @@
+"""What the readers refuse. docs/input.md states each figure."""
+
+from models.errors import UserError
+
+MAX_TEXT = 2_000_000  # characters of a text or a title
+MAX_RECORD = 32_000_000  # characters of a whole record as written; JSON can take 12 for one emoji
+MAX_NESTING = 100
+MAX_EXPANSION = 200  # news compresses about 3 to 10 times
+FREE_EXPANSION = 64 << 20  # bytes that any file may expand to
+EXCERPT = 10_000  # characters that a reject keeps of a record past a limit
+
+TOO_LARGE = f"the record is longer than the limit of {MAX_RECORD:,} characters"
+TOO_DEEP = f"the record is nested deeper than the limit of {MAX_NESTING} levels"
+
+
+def check_expansion(path: str, packed: int, unpacked: int) -> None:
+    if unpacked > max(FREE_EXPANSION, packed * MAX_EXPANSION):
+        raise UserError(
+            f"{path} expands to more than {MAX_EXPANSION} times its size, as a compression bomb does. "
+            "If you trust it, store it without compression."
+        )

@@ -1,0 +1,129 @@
+"""Opens one file, local or remote, as bytes or text, and names the file in whatever goes wrong."""
+
+import bz2
+import codecs
+import contextlib
+import gzip
+import io
+import posixpath
+import zipfile
+import zlib
+from collections.abc import Iterator
+from typing import IO, Any
+
+import fsspec
+
+from models.errors import UserError
+from transforms.readers.limits import EXCERPT, MAX_RECORD, check_expansion
+
+COMPRESSIONS = {".gz": "gzip", ".gzip": "gzip", ".bz2": "bzip2", ".zst": "zstd", ".zstd": "zstd"}
+
+
+def suffixes(path: str) -> tuple[str, str | None]:
+    """The form's suffix and the compression: (".csv", "gzip") for "a.CSV.gz"."""
+    stem, suffix = posixpath.splitext(path.lower())
+    if suffix in COMPRESSIONS:
+        return posixpath.splitext(stem)[1], COMPRESSIONS[suffix]
+    return suffix, None
+
+
+def locate(url: str) -> tuple[fsspec.AbstractFileSystem, str]:
+    try:
+        # A local name may hold "::", which in a URL chains file systems.
+        return fsspec.core.url_to_fs(url) if "://" in url else (fsspec.filesystem("file"), url)
+    except (ImportError, ValueError) as error:
+        raise UserError(f"Cannot open {url}: {error}") from None
+
+
+def damaged(path: str, cause: object) -> UserError:
+    return UserError(f"{path} is truncated or corrupt: {cause}. Fetch or export it again, or leave it out.")
+
+
+@contextlib.contextmanager
+def open_bytes(path: str) -> Iterator[IO[bytes]]:
+    """The file as it is stored."""
+    system, name = locate(path)
+    try:
+        file = system.open(name, "rb")
+    except OSError as error:
+        raise UserError(f"Cannot open {path}: {error.strerror or error}.") from None
+    try:
+        with file:
+            yield file
+    except (OSError, EOFError, zlib.error, zipfile.BadZipFile) as error:
+        raise damaged(path, error) from None
+
+
+@contextlib.contextmanager
+def open_text(path: str, encoding: str, start: int = 0) -> Iterator[IO[str]]:
+    """The file's text from byte `start`, with line ends as they are."""
+    with open_bytes(path) as file:
+        compression = suffixes(path)[1]
+        stream: Any = io.BufferedReader(_Unpacked(path, file, compression)) if compression else file
+        if start:
+            stream.seek(start)
+        try:
+            yield io.TextIOWrapper(stream, "utf-8-sig" if is_utf8(encoding) else encoding, newline="")
+        except UnicodeError as error:
+            raise wrong_encoding(path, encoding, error) from None
+
+
+def is_utf8(encoding: str) -> bool:
+    return codecs.lookup(encoding).name.startswith("utf-8")
+
+
+def wrong_encoding(path: str, encoding: str, error: UnicodeError) -> UserError:
+    cause = str(error)
+    if isinstance(error, UnicodeDecodeError):
+        if error.reason in ("unexpected end of data", "truncated data"):
+            return damaged(path, "it ends inside a character (or --encoding is wrong)")
+        cause = f"{error.reason} in {error.object[max(error.start - 20, 0) : error.end + 20]!r}"
+    return UserError(
+        f"{path} is not {encoding} text: {cause}. Name its encoding with --encoding, such as cp1252 or utf-16."
+    )
+
+
+def lines(text: IO[str]) -> Iterator[tuple[str, int]]:
+    """Each line, with its length in UTF-8 bytes. A line past the limit comes cut, but still past it."""
+    while line := text.readline(MAX_RECORD + 1):
+        size, rest = _size(line), line
+        while len(line) > MAX_RECORD and rest[-1:] not in ("\n", "\r", ""):
+            rest = text.readline(100 * EXCERPT)
+            size += _size(rest)
+        yield line, size
+
+
+def _size(text: str) -> int:
+    return len(text) if text.isascii() else len(text.encode("utf-8", "surrogatepass"))
+
+
+def open_archive(path: str, file: IO[bytes]) -> zipfile.ZipFile:
+    """An xlsx or docx file. zipfile never unpacks more than a member declares."""
+    archive = zipfile.ZipFile(file)
+    members = archive.infolist()
+    check_expansion(path, file.seek(0, io.SEEK_END), sum(member.file_size for member in members))
+    return archive
+
+
+class _Unpacked(io.RawIOBase):
+    """A compressed file's contents, for as long as they stay in proportion to the bytes read."""
+
+    def __init__(self, path: str, file: IO[bytes], compression: str) -> None:
+        self._path, self._file, self._size = path, file, 0
+        self._stream: Any
+        if compression == "zstd":
+            import pyarrow as pa  # unlike zstandard's reader, it notices a truncated stream
+
+            self._stream = pa.CompressedInputStream(file, "zstd")
+        else:
+            self._stream = gzip.open(file) if compression == "gzip" else bz2.open(file)  # noqa: SIM115
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._stream.read(len(buffer))
+        buffer[: len(data)] = data
+        self._size += len(data)
+        check_expansion(self._path, self._file.tell(), self._size)
+        return len(data)
