@@ -1,0 +1,154 @@
+"""Runs each local job as forks of one process that has imported Beam and done nothing else.
+
+One fork is the engine (FnApiRunner) and the others are its workers. A job thus starts without
+importing Beam again, gives its memory back when it ends, and can be stopped by killing its processes:
+FnApiRunner itself waits for ever on a worker that has died.
+"""
+
+import contextlib
+import gc
+import logging
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from multiprocessing.connection import Connection, wait
+from typing import Any
+
+from apache_beam.internal import pickler
+from apache_beam.options.pipeline_options import SetupOptions
+from apache_beam.portability import python_urns
+from apache_beam.portability.api import beam_runner_api_pb2
+from apache_beam.runners.portability.fn_api_runner import FnApiRunner, worker_handlers
+from apache_beam.runners.worker.sdk_worker import SdkHarness
+
+from runners.failures import plain
+from runners.options import pipeline_options
+from runners.processes.environment import bind_grpc_to_loopback
+from runners.processes.launcher import Job, died
+
+_FORK = multiprocessing.get_context("fork")
+
+
+def serve(descriptor: int) -> None:
+    """Answer each Job from the driver with None or an exception, until the driver goes away."""
+    driver = Connection(descriptor)
+    logging.getLogger().addHandler(logging.NullHandler())
+    bind_grpc_to_loopback()
+    gc.freeze()  # Collections in a fork would otherwise copy the pages that it shares.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with contextlib.suppress(EOFError, ConnectionError, KeyboardInterrupt):
+        while True:
+            driver.send(_run(driver.recv(), driver))
+    os._exit(0)  # The driver waits for this, and unloading Beam takes most of a second.
+
+
+def _run(job: Job, driver: Connection) -> Exception | None:
+    os.environ.clear()
+    os.environ.update(job.environment)
+    os.chdir(job.folder)
+    sys.path[:] = job.environment["PYTHONPATH"].split(os.pathsep)
+    options = pipeline_options(job.beam_args, direct_num_workers=job.workers)
+    pickler.set_library(options.view_as(SetupOptions).pickle_library)
+
+    processes: dict[Any, Any] = {}  # by the connection on which each reports how it ended
+
+    def fork(work: Callable[..., None], *args: object) -> None:
+        ours, theirs = _FORK.Pipe(duplex=False)
+        process = _FORK.Process(target=_child, args=(driver, theirs, work, args))
+        process.start()
+        processes[ours] = process
+        theirs.close()
+
+    try:
+        calls = [_FORK.Pipe(duplex=False) for _ in range(job.workers)]
+        fork(_engine, job.graph, options, [sender for _, sender in calls])
+        for receiver, _ in calls:
+            fork(_worker, receiver)
+        ready: list[Any] = wait([driver, *processes])
+        if driver in ready:
+            raise EOFError
+        # Workers come after the engine, whose complaint would only be the effect of theirs.
+        cause = max(ready, key=list(processes).index)
+        try:
+            return cause.recv()
+        except EOFError:
+            processes[cause].join()
+            return died("A worker process", processes[cause].exitcode)
+    finally:
+        # Stopped first, so that none lives to complain that another has gone.
+        for process in processes.values():
+            if process.is_alive():
+                os.kill(process.pid, signal.SIGSTOP)
+        for process in processes.values():
+            process.kill()
+        for process in processes.values():
+            process.join()
+
+
+def _child(driver: Connection, report: Connection, work: Callable[..., None], args: tuple) -> None:
+    driver.close()
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    first = threading.Lock()
+
+    def end(error: BaseException | None) -> None:
+        """Report, and then wait to be killed."""
+        first.acquire()
+        sys.stdout.flush()
+        # An arbitrary exception may not survive pickling, and its traceback never does.
+        report.send(error and (plain(error) or RuntimeError("".join(traceback.format_exception(error)))))
+        threading.Event().wait()
+
+    try:
+        work(end, *args)
+    except BaseException as error:
+        end(error)
+    threading.Event().wait()
+
+
+def _exit_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    os._exit(1)
+
+
+def _engine(end: Callable, graph: bytes, options: Any, idle_workers: list[Connection]) -> None:
+    @worker_handlers.WorkerHandler.register_environment(python_urns.SUBPROCESS_SDK, bytes)
+    class ForkedWorker(worker_handlers.GrpcWorkerHandler):
+        def __init__(self, _payload: bytes, *services: Any) -> None:
+            super().__init__(*services)
+
+        def host_from_worker(self) -> str:
+            return "127.0.0.1"
+
+        def start_worker(self) -> None:
+            idle_workers.pop().send((self.control_address, self.worker_id))
+
+        def stop_worker(self) -> None:
+            pass
+
+    engine = FnApiRunner()
+    engine._num_workers = len(idle_workers)  # Only `run_pipeline` reads this from the options.
+    engine.run_via_runner_api(beam_runner_api_pb2.Pipeline.FromString(graph), options)
+    end(None)
+
+
+def _worker(end: Callable, call: Connection) -> None:
+    class Harness(SdkHarness):
+        def _execute(self, task: Callable, request: Any) -> None:
+            # The engine would hear of a failure only once the other workers had finished their share.
+            def watched() -> Any:
+                try:
+                    return task()
+                except BaseException as error:
+                    return end(error)
+
+            super()._execute(watched, request)
+
+    address, worker_id = call.recv()
+    Harness(address, worker_id=worker_id, state_cache_size=100 << 20).run()
