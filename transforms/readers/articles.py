@@ -133,7 +133,7 @@ def _mentions(value: Any, text: str) -> tuple[Span, ...] | None:
         )
         if start is None or end is None or not 0 <= start < end <= len(text):
             raise _Unusable(
-                f"the mention {reprlib.repr(mention)} needs whole numbers with 0 <= start < end <= {len(text)}"
+                f"the mention {reprlib.repr(mention)} needs whole numbers, 0 <= start < end <= {len(text)}"
             )
         spans.add((start, end))
     return tuple(sorted(spans))

@@ -79,7 +79,7 @@ def wrong_encoding(path: str, encoding: str, error: UnicodeError) -> UserError:
             return damaged(path, "it ends inside a character (or --encoding is wrong)")
         cause = f"{error.reason} in {error.object[max(error.start - 20, 0) : error.end + 20]!r}"
     return UserError(
-        f"{path} is not {encoding} text: {cause}. Name its encoding with --encoding, such as cp1252 or utf-16."
+        f"{path} is not {encoding} text: {cause}. Give its --encoding, such as cp1252 or utf-16."
     )
 
 

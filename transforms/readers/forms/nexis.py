@@ -76,7 +76,7 @@ class _Article:
 
 
 def _txt_row(number: int, article: _Article, options: InputOptions) -> Row:
-    """Blocks in order: publication, date and edition, title, labelled fields, text, more fields, copyright."""
+    """In order: publication, date and edition, title, labelled fields, text, more fields, copyright."""
     raw = "\n".join(article.lines).strip("\n")
     if article.size > MAX_RECORD:
         return Row(number, {}, raw, TOO_LARGE)
@@ -105,7 +105,7 @@ def _txt_row(number: int, article: _Article, options: InputOptions) -> Row:
 
 
 def _docx_row(number: int, article: _Article, options: InputOptions) -> Row:
-    """Paragraphs in order: title, publication, date, copyright, labelled fields, "Body", text, more fields."""
+    """In order: title, publication, date, copyright, labelled fields, "Body", text, more fields."""
     paragraphs = article.lines
     if article.size > MAX_RECORD:
         return Row(number, {}, "\n".join(paragraphs), TOO_LARGE)

@@ -1,0 +1,32 @@
+import json
+
+import pytest
+
+from transforms.readers import InputOptions, plan_splits, read_split
+
+
+@pytest.fixture(scope="session")
+def read():
+    """Everything that the reader returns for some paths."""
+
+    def read(*paths, exclude=(), **settings):
+        options = InputOptions(**settings)
+        splits = plan_splits([str(path) for path in paths], options, [str(path) for path in exclude])
+        return [record for split in splits for record in read_split(split, options)]
+
+    return read
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Writes bytes, text, or a list of records as JSON Lines."""
+
+    def write(name, content):
+        if isinstance(content, list):
+            content = "".join(json.dumps(record) + "\n" for record in content)
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write

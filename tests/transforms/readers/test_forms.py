@@ -1,0 +1,198 @@
+import datetime
+import json
+import zipfile
+
+import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from models.errors import UserError
+from transforms.readers.forms import json_files
+
+DAY = datetime.date(2024, 3, 1)
+TEXT = 'Fire, "they" said; 🔥 [\\}\n\nZoë left.'
+RECORDS = [{"date": "2024-03-01", "text": TEXT}, {"date": "1969-07-20", "text": "Landed."}]
+EXPECTED = [(DAY, TEXT), (datetime.date(1969, 7, 20), "Landed.")]
+QUOTED = '"' + TEXT.replace('"', '""') + '"'
+LINES = [json.dumps(record) for record in RECORDS]
+
+
+def contents(records):
+    return [(record.date, record.text) if hasattr(record, "text") else record.record for record in records]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.jsonl", "\ufeff" + "\r\n\r\n".join(LINES)),
+        ("lines.json", "\n".join(LINES)),
+        ("a.JSON", json.dumps(RECORDS)),
+        ("array.jsonl", json.dumps(RECORDS, indent=2)),
+        ("rows.json", "[\n" + ",\n".join(LINES) + ",\n]"),
+        ("joined.json", "".join(json.dumps(record, indent=2) for record in RECORDS)),
+        ("reply.json", json.dumps({"status": "ok", "response": {"docs": RECORDS}})),
+        ("a.csv", f"date,text\n2024-03-01,{QUOTED}\n1969-07-20,Landed."),
+        (
+            "a.csv",
+            f"\ufeffExport, 2024\r\n\r\n Date ;TEXT;\r\n2024-03-01;{QUOTED};\r\n;;\r\n1969-07-20;Landed.;\r\n",
+        ),
+        ("joined.csv", f"date,text\n2024-03-01,{QUOTED}\n\ufeffdate,text\n1969-07-20,Landed.\n"),
+        ("a.tsv", f"text\tdate\n{QUOTED}\t2024-03-01\nLanded.\t1969-07-20\n"),
+        ("table.txt", f"text\tdate\n{QUOTED}\t2024-03-01\nLanded.\t1969-07-20\n"),
+    ],
+)
+def test_text_forms_agree(read, write, name, content):
+    assert contents(read(write(name, content))) == EXPECTED
+
+
+@pytest.mark.parametrize("chunk", range(1, 8))
+def test_an_array_reads_alike_wherever_its_chunks_end(read, write, monkeypatch, chunk):
+    monkeypatch.setattr(json_files, "CHUNK", chunk)
+    path = write("a.json", f'[{LINES[0]}, {{"text": oops}}, 7, {LINES[1]}]')
+    assert contents(read(path)) == [EXPECTED[0], '{"text": oops}', "7", EXPECTED[1]]
+
+
+def test_bad_json_lines_are_rejects_at_their_byte_offsets(read, write):
+    records = read(write("a.jsonl", f'é\n{{"text": "cut\n{"[" * 100_000}\n{LINES[1]}\n'))
+    assert [record.position for record in records] == [0, 3, 17, 100_018]
+    assert "nested deeper" in records[2].reason
+    assert contents(records[3:]) == EXPECTED[1:]
+
+
+def test_an_odd_file_among_one_article_files_is_a_reject(read, write, tmp_path):
+    write("a/1.json", json.dumps({"date_publish": "2024-03-01 09:00:00", "maintext": TEXT}, indent=2))
+    write("a/2.json", '{"error": 404}')
+    assert contents(read(tmp_path)) == [EXPECTED[0], '{"error": 404}']
+
+
+@pytest.mark.parametrize(
+    "bad", ['2024-03-02,"He said "no", then\nleft, at last."', '2024-03-02,"Open', "2024-03-02,a,b"]
+)
+def test_a_bad_row_costs_only_itself(read, write, bad):
+    records = read(write("a.csv", f"date,text\n{bad}\n2024-03-01,{QUOTED}\n1969-07-20,Landed.\n"))
+    assert contents(records) == [bad, *EXPECTED]
+    assert [record.position - bad.count("\n") for record in records[1:]] == [3, 6]
+
+
+def test_unquoted_tsv_keeps_its_quotes(read, write):
+    texts = ['"No," he said.', '"Open', "Plain."]
+    path = write("a.tsv", "date\ttext\n" + "".join(f"2024-03-01\t{text}\n" for text in texts))
+    assert [article.text for article in read(path)] == texts
+
+
+def test_workbook(read, tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["About this export"])
+    sheet = book.create_sheet()
+    for row in (
+        ["News"],
+        [],
+        [None, "Date", "Body", "id"],
+        [None, datetime.datetime(2024, 3, 1, 23), TEXT, 7],
+        [],
+    ):
+        sheet.append(row)
+    sheet.append([None, datetime.date(1969, 7, 20), "Landed."])
+    book.save(tmp_path / "a.xlsx")
+    articles = read(tmp_path / "a.xlsx")
+    assert contents(articles) == EXPECTED
+    assert (articles[0].doc_id, articles[0].position, articles[0].other_fields) == ("7", 5, ())
+
+
+def test_parquet_types(read, tmp_path):
+    # 23:30 in New York is the next day in UTC. The third row lies past the year 9999.
+    dates = pa.array([1709353800000, -14182940000, 2**60], pa.timestamp("ms", "-05:00"))
+    columns = {
+        "date": dates,
+        "text": [TEXT.encode(), b"Landed.", b""],
+        "mentions": [[{"start": 0, "end": 4}], None, None],
+        "seen": pa.array([1, None, None], pa.timestamp("ns")),
+    }
+    pq.write_table(pa.table(columns), tmp_path / "a.parquet")
+    first, second, third = read(tmp_path / "a.parquet")
+    assert contents([first, second]) == EXPECTED
+    assert (first.mentions, first.other_fields) == (((0, 4),), (("seen", datetime.datetime(1970, 1, 1)),))
+    assert third.position == 3 and "cannot be read" in third.reason
+
+
+def test_parquet_partitions_are_fields(read, write, tmp_path):
+    write("date=2024-03-01/_SUCCESS", "")
+    pq.write_table(pa.table({"text": [TEXT]}), tmp_path / "date=2024-03-01/part-0.parquet")
+    assert contents(read(tmp_path)) == EXPECTED[:1]
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["2024-03-01.txt", "post_20240301_17.txt", "2024_3_1 fire.txt", "1 March 2024.txt", "2024/03/01/a.txt"],
+)
+def test_text_files_take_their_date_from_their_name(read, write, tmp_path, name):
+    write(name, TEXT)
+    write("undated.txt", "No date.")
+    assert set(contents(read(tmp_path))) == {EXPECTED[0], "No date."}
+
+
+NEXIS_ARTICLE = """
+                    {number} of 2 DOCUMENTS
+
+                      Harbour Post
+
+                  March 1, 2024 Friday
+                      Late Edition
+
+Dockers
+strike
+
+BYLINE: A. Writer
+
+LENGTH: 9 words
+
+PORT ELM: Dockers struck
+on Friday.
+
+Talks failed.
+
+LOAD-DATE: March 4, 2024
+
+              Copyright 2024 Harbour Post
+"""
+NEXIS_READ = (DAY, "Dockers strike", "Harbour Post", "A. Writer")
+
+
+def nexis_fields(article):
+    return article.date, article.title, article.publisher, dict(article.other_fields)["byline"]
+
+
+def test_nexis_txt(read, write):
+    export = "\ufeffDownload Request: 1-2\n" + NEXIS_ARTICLE.format(number=1) + NEXIS_ARTICLE.format(number=2)
+    articles = read(write("a.TXT", export.replace("\n", "\r\n")))
+    assert list(map(nexis_fields, articles)) == [NEXIS_READ] * 2
+    assert articles[1].text == "PORT ELM: Dockers struck\non Friday.\n\nTalks failed."
+    with pytest.raises(UserError, match=r"cut\.txt is truncated"):
+        read(write("cut.txt", export[: export.rindex("Talks")]))
+
+
+def test_nexis_docx(read, tmp_path):
+    def save(paragraphs):
+        body = "".join(
+            f"<w:p><w:r><w:t>{p[:3]}</w:t></w:r><w:r><w:t>{p[3:]}</w:t></w:r></w:p>" for p in paragraphs
+        )
+        namespace = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+        with zipfile.ZipFile(tmp_path / "a.docx", "w") as archive:
+            archive.writestr("word/document.xml", f'<w:document xmlns:w="{namespace}">{body}</w:document>')
+        return tmp_path / "a.docx"
+
+    article = ["Dockers strike", "Harbour Post", "March 1, 2024 Friday 9:20 PM GMT", "Byline:\xa0A. Writer"]
+    article += [
+        "Body",
+        "",
+        "Dockers struck.",
+        "Talks failed.",
+        "Load-Date:\xa0March 4, 2024",
+        "End of Document",
+    ]
+    articles = read(save(["Job Number: 1", "1. Dockers strike", *article, *article]))
+    assert list(map(nexis_fields, articles)) == [NEXIS_READ] * 2
+    assert articles[0].text == "Dockers struck.\n\nTalks failed."
+    with pytest.raises(UserError, match="not a Nexis export"):
+        read(save(["A letter."]))
