@@ -1,0 +1,78 @@
+"""`--runner=DataflowRunner`: Google Cloud Dataflow, with workers from runners/Dockerfile."""
+
+import importlib.util
+from typing import Any
+
+from apache_beam.options.pipeline_options import DebugOptions
+from apache_beam.pipeline import PipelineVisitor
+from apache_beam.runners.dataflow import dataflow_runner
+from apache_beam.transforms.resources import AcceleratorHint
+
+from models.errors import UserError
+from runners.base import Build, Runner
+from runners.options import given_options
+from runners.portable import job_name, new_pipeline, run_and_wait
+
+GPU_HINTS = {"accelerator": "type:nvidia-tesla-t4;count:1;install-nvidia-driver", "min_ram": "15GB"}
+# The image holds Beam, PyTorch and the model, and outgrows the default disk.
+_DEFAULTS = {"sdk_location": "container", "disk_size_gb": 50}
+
+
+class DataflowRunner(Runner):
+    name = "DataflowRunner"
+
+    def __init__(self, args: list[str], workers: int | None) -> None:
+        self._args, self._given = args, given_options(args)
+        self.is_dry_run = bool(self._given.get("dry_run"))
+        self.jobs: list[Any] = []  # What each dry run would have submitted.
+
+        # Beam would ask gcloud for a region, and make a bucket of its own.
+        required = [
+            "project",
+            "region",
+            "temp_location",
+            *([] if self.is_dry_run else ["sdk_container_image"]),
+        ]
+        if missing := [f"--{key}" for key in required if not self._given.get(key)]:
+            raise UserError(
+                f"--runner=DataflowRunner needs {', '.join(missing)}. See docs/runners/dataflow.md."
+            )
+        bucket, _, folder = self._given["temp_location"].removeprefix("gs://").partition("/")
+        if not (self._given["temp_location"].startswith("gs://") and bucket and folder):
+            raise UserError(
+                f"--temp_location must be gs://BUCKET/FOLDER, not {self._given['temp_location']}."
+            )
+        if not _has_gcp():
+            raise UserError("--runner=DataflowRunner needs: pip install 'apache-beam[gcp]' gcsfs")
+
+        defaults = {**_DEFAULTS, "no_auth": self.is_dry_run}
+        defaults["max_num_workers"] = workers or max(16, self._given.get("num_workers", 0))
+        self._settings = {key: self._given.get(key, value) for key, value in defaults.items()}
+        self.workers = self._settings["max_num_workers"]
+
+    def inference_hints(self, device: str) -> dict[str, Any]:
+        return dict(GPU_HINTS) if device == "cuda" else {}
+
+    def _run(self, name: str, build: Build, workers: int) -> None:
+        settings = {**self._settings, "job_name": job_name(self._given.get("job_name", "sameevent"), name)}
+        pipeline = new_pipeline(dataflow_runner.DataflowRunner(), self._args, settings)
+        build(pipeline)
+        pipeline.visit(gpu := _FindGpu())
+        if gpu.found:  # One process a core would load the model into the GPU as many times.
+            pipeline.options.view_as(DebugOptions).add_experiment("no_use_multiple_sdk_containers")
+        result = run_and_wait(pipeline)
+        if self.is_dry_run:
+            self.jobs.append(result.job)
+
+
+class _FindGpu(PipelineVisitor):
+    found = False
+
+    def visit_transform(self, node: Any) -> None:
+        self.found |= AcceleratorHint.urn in node.resource_hints
+
+    enter_composite_transform = visit_transform
+
+
+def _has_gcp() -> bool:
+    return all(importlib.util.find_spec(name) for name in ("google.cloud", "google.cloud.dataflow"))

@@ -1,0 +1,64 @@
+import socket
+
+import apache_beam as beam
+import pytest
+
+from models.errors import UserError
+from runners import make_runner
+
+DRY_RUN = ["--runner=DataflowRunner", "--dry_run=true", "--project=example-project", "--region=us-central1"]
+TEMP = "--temp_location=gs://example-bucket/tmp"
+
+
+@pytest.fixture(autouse=True)
+def no_network(monkeypatch):
+    attempts = []
+
+    def refuse(*args, **kwargs):
+        attempts.append(args)
+        raise OSError("no network in this test")
+
+    monkeypatch.setattr(socket, "getaddrinfo", refuse)
+    monkeypatch.setattr(socket.socket, "connect", refuse)
+    yield
+    assert attempts == []
+
+
+@pytest.mark.parametrize("device", ["cuda", "cpu", "auto"])
+def test_only_the_inference_stage_asks_for_a_gpu(device):
+    pytest.importorskip("google.cloud.dataflow", reason="needs apache-beam[gcp]")
+    runner = make_runner([*DRY_RUN, TEMP, "--sdk_container_image=example/worker:1"])
+    runner.run(
+        "Annotate articles",
+        lambda p: (
+            p
+            | runner.spread([1, 2])
+            | "Infer" >> beam.Map(str).with_resource_hints(**runner.inference_hints(device))
+            | "Write" >> beam.Map(len)
+        ),
+    )
+    (job,) = runner.jobs
+    graph = job.proto_pipeline.components
+    with_gpu = [
+        transform.unique_name
+        for transform in graph.transforms.values()
+        if transform.environment_id
+        and "beam:resources:accelerator:v1" in graph.environments[transform.environment_id].resource_hints
+    ]
+    options = job.options.get_all_options()
+    assert with_gpu == (["Infer"] if device == "cuda" else [])
+    assert ("no_use_multiple_sdk_containers" in options["experiments"]) == (device == "cuda")
+    assert all(b"example/worker:1" in environment.payload for environment in graph.environments.values())
+    assert runner.is_dry_run and options["job_name"].startswith("sameevent-annotate-articles-")
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [
+        (["--runner=DataflowRunner"], "needs --project, --region, --temp_location, --sdk_container_image"),
+        ([*DRY_RUN, "--temp_location=/tmp"], "must be gs://BUCKET/FOLDER"),
+    ],
+)
+def test_missing_options_are_named(args, message):
+    with pytest.raises(UserError, match=message):
+        make_runner(args)

@@ -1,0 +1,94 @@
+import shutil
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+import pyarrow.parquet as pq
+import pytest
+
+from models.errors import UserError
+from runners import flink_cluster, make_runner
+from runners.flink_cluster import Cluster, overview
+from runners.flink_files import fetch_job_server
+from transforms.schemas import TABLES
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    if not shutil.which("java"):
+        pytest.skip("Flink needs Java")
+    folder = tmp_path_factory.mktemp("flink")
+    flink_cluster.main(["start", f"--state_dir={folder}", "--rest_port=0", "--pool_port=0"])
+    yield Cluster(folder)
+    Cluster(folder).stop()
+
+
+@pytest.mark.flink
+def test_the_cluster_has_two_slots_and_listens_on_loopback_only(cluster):
+    answer = overview(cluster.master)
+    assert (answer["flink-version"], answer["slots-total"]) == ("1.20.5", 2)
+    for part, top in cluster.running().items():
+        connections = [c for p in (top, *top.children(recursive=True)) for c in p.net_connections()]
+        hosts = {c.laddr.ip.removeprefix("::ffff:") for c in connections if c.status == "LISTEN"}
+        assert hosts == {"127.0.0.1"}, part
+
+
+@pytest.mark.flink
+def test_the_runner_takes_its_defaults_from_the_cluster(cluster, tmp_path):
+    jar = tmp_path / "broken.jar"
+    jar.touch()
+    runner = make_runner([*cluster.flags, f"--flink_job_server_jar={jar}"])
+    expected = {"flink_version": "1.20", "parallelism": 2, "sdk_worker_parallelism": 2}
+    assert runner.workers == 2 and expected.items() <= runner._defaults.items()
+    with pytest.raises(UserError, match="job server did not start"):
+        runner.run("read", lambda p: p | runner.spread([0]))
+
+
+@pytest.mark.flink
+def test_a_job_on_flink_gives_the_rows_of_a_local_run(cluster, tmp_path):
+    try:
+        fetch_job_server()
+    except UserError as error:
+        pytest.xfail(f"No job was submitted to Flink. {error}")
+
+    def rows(name, flags):
+        command = [sys.executable, "-m", "pipelines.cluster", f"--output={tmp_path / name}", *flags]
+        subprocess.run(command, cwd=Path(__file__).parents[2], check=True)
+        return {t: sorted(map(repr, pq.read_table(tmp_path / name / t).to_pylist())) for t in TABLES}
+
+    local = rows("direct", ["--runner=DirectRunner"])
+    assert local["clusters"] and rows("flink", cluster.flags) == local
+
+
+@pytest.mark.flink
+def test_stop_leaves_no_process(cluster):
+    """Last of the tests that share the cluster."""
+    state = f"--state_dir={cluster.folder}"
+    processes = [p for top in cluster.running().values() for p in (top, *top.children(recursive=True))]
+    flink_cluster.main(["status", state])
+    flink_cluster.main(["stop", state])
+    assert len(processes) >= 3
+    assert not [p for p in processes if p.is_running() and p.status() != psutil.STATUS_ZOMBIE]
+    with pytest.raises(UserError, match="not up"):
+        flink_cluster.main(["status", state])
+
+
+def test_a_missing_cluster_is_named():
+    with pytest.raises(UserError, match="needs --flink_master"):
+        make_runner(["--runner=FlinkRunner"])
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        with pytest.raises(UserError, match="No Flink cluster answers"):
+            make_runner(["--runner=FlinkRunner", f"--flink_master=127.0.0.1:{closed.getsockname()[1]}"])
+
+
+def test_a_jar_from_the_user_is_kept_in_the_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    with pytest.raises(UserError, match="missing or not a jar"):
+        fetch_job_server(given=tmp_path / "none.jar")
+    (tmp_path / "content").mkdir()
+    jar = Path(shutil.make_archive(tmp_path / "server", "zip", tmp_path / "content"))
+    assert fetch_job_server(given=jar) == fetch_job_server()
+    assert fetch_job_server().read_bytes() == jar.read_bytes()
