@@ -1,0 +1,1 @@
+"""A finished run, read back and shown as one HTML page."""
