@@ -4,8 +4,8 @@ Each is a function of the cluster sizes and the sparse table of overlaps, so no 
 """
 
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Hashable, Iterable
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,10 +35,16 @@ def mean_score(scores: Collection[Score]) -> Score:
     return Score(*(sum(column) / len(scores) for column in zip(*scores, strict=True)))
 
 
-def coreference_scores(gold: Clusters, predicted: Clusters, singletons: bool = True) -> dict[str, Score]:
+def coreference_scores(
+    gold: Clusters,
+    predicted: Clusters,
+    singletons: bool = True,
+    document_of: Callable[[Any], Hashable] = lambda mention: None,
+) -> dict[str, Score]:
     """MUC, B³, CEAF-e, BLANC and pairwise scores. `conll` is the mean of the first three, `avg` of four.
 
-    Without `singletons`, clusters of one mention are dropped from both sides first.
+    Without `singletons`, clusters of one mention are dropped from both sides first. When no cluster
+    crosses documents, pass `document_of`, so that BLANC earns nothing for keeping documents apart.
     """
     smallest = 1 if singletons else 2
     gold_of, gold_sizes = _number(gold, smallest)
@@ -64,13 +70,13 @@ def coreference_scores(gold: Clusters, predicted: Clusters, singletons: bool = T
 
     # BLANC for predicted mentions (Luo et al. 2014): the mean over links and non-links.
     links, gold_links, predicted_links = _pairs(shared), _pairs(gold_sizes), _pairs(predicted_sizes)
-    gaps = (
-        _pairs(shared.sum())
-        - _pairs(np.bincount(rows, shared))
-        - _pairs(np.bincount(columns, shared))
-        + links
-    )
-    gold_gaps, predicted_gaps = _pairs(n_gold) - gold_links, _pairs(n_predicted) - predicted_links
+
+    def possible(mentions: Iterable[Hashable]) -> int:
+        return _pairs(np.array(list(Counter(map(document_of, mentions)).values())))
+
+    linked_by_either = _pairs(np.bincount(rows, shared)) + _pairs(np.bincount(columns, shared)) - links
+    gaps = possible(gold_of.keys() & predicted_of.keys()) - linked_by_either
+    gold_gaps, predicted_gaps = possible(gold_of) - gold_links, possible(predicted_of) - predicted_links
     pairwise = score_of(links, predicted_links, links, gold_links)
     halves = [pairwise] if gold_links else []
     if gold_gaps:
@@ -89,7 +95,7 @@ def _number(clusters: Clusters, smallest: int) -> tuple[dict[Hashable, int], NDA
     return numbers, sizes
 
 
-def _pairs(sizes: int | NDArray) -> int:
+def _pairs(sizes: NDArray) -> int:
     counts = np.asarray(sizes, dtype=np.int64)
     return int((counts * (counts - 1) // 2).sum())
 

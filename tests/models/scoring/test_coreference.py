@@ -54,3 +54,9 @@ def test_a_huge_cluster_needs_no_list_of_pairs():
 def test_overlapping_clusters_are_refused():
     with pytest.raises(ValueError, match="more than one cluster"):
         coreference_scores(["ab", "bc"], ["abc"])
+
+
+def test_blanc_within_documents_ignores_pairs_across_them():
+    gold, predicted = [["a1", "a2"], ["a3"], ["b1"]], [["a1", "a2", "a3"], ["b1"]]
+    scores = coreference_scores(gold, predicted, document_of=lambda mention: mention[0])
+    assert scores["blanc"].f1 == pytest.approx((50 + 0) / 2)
