@@ -57,7 +57,7 @@ def parse_date(value: object, order: str | None = None) -> datetime.date | None:
             if not _NUMBER.fullmatch(text) or (day and 1500 <= day.year < 2200):
                 return day
     if _NUMBER.fullmatch(text):
-        return _unix_day(int(text.partition(".")[0]))
+        return _counted_day(int(text.partition(".")[0]))
     if match := _NUMERIC.search(text):
         return _numeric_day(match.groups(), order)
     return None
@@ -75,8 +75,11 @@ def _numeric_day(parts: tuple[str, ...], order: str | None) -> datetime.date | N
     return days.pop() if days else None
 
 
-def _unix_day(number: int) -> datetime.date | None:
-    # Smaller numbers are years, spreadsheet serials, impossible YYYYMMDDs, or 0 and -1 for "unknown".
+def _counted_day(number: int) -> datetime.date | None:
+    """A spreadsheet's serial day, or Unix time."""
+    if 30_000 <= number < 60_000:  # Stata and R count days too, but stay below this until 2042
+        return datetime.date(1899, 12, 30) + datetime.timedelta(days=number)
+    # Smaller numbers are years, impossible YYYYMMDDs, or 0 and -1 for "unknown".
     if -86_400 < number < 10**8 or 10**13 <= number < 10**14:
         return None
     while abs(number) >= 10**10:  # milli-, micro- or nanoseconds

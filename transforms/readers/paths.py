@@ -30,6 +30,8 @@ def find_files(inputs: Sequence[str], exclude: Sequence[str] = ()) -> dict[str, 
             raise
         except Exception as error:  # each remote file system has errors of its own
             raise UserError(f"Cannot list {pattern}: {error}") from None
+    if empty := [path for path, size in files.items() if not size]:
+        logging.getLogger(__name__).warning("%d input file(s) are empty, such as %s.", len(empty), min(empty))
     unique = {_identity(path): path for path in sorted(files, reverse=True)}
     return {path: files[path] for path in sorted(unique.values())}
 

@@ -59,6 +59,10 @@ def open_text(path: str, encoding: str, start: int = 0) -> Iterator[IO[str]]:
     """The file's text from byte `start`, with line ends as they are."""
     with open_bytes(path) as file:
         compression = suffixes(path)[1]
+        if compression:
+            if not file.read(1):  # the decompressors take this for an empty text
+                raise damaged(path, "it is empty")
+            file.seek(0)
         stream: Any = io.BufferedReader(_Unpacked(path, file, compression)) if compression else file
         if start:
             stream.seek(start)

@@ -31,6 +31,7 @@ seeded = settings(derandomize=True, database=None, deadline=None, max_examples=1
         "20240301T233000Z",
         20240301,
         20240301.0,
+        "45352.98",
         202403012330,
         20240301233000,
         1709335800,
@@ -50,7 +51,7 @@ def test_spellings_of_one_day(value):
     [
         *("", "yesterday", "Friday", "March 2024", "March 1", "1 March 10:30", "2024", "2024-03", "10:30"),
         *("2023-02-29", "31 Feb 2024", "2024-13-01", "20240231", "13/13/2024", "0001-01-01", "9999-12-31"),
-        *(None, True, 0, -1, 45352, 20240231233000, float("nan"), float("inf"), 10**30, ["2024-03-01"]),
+        *(None, True, 0, -1, 19783, 20240231233000, float("nan"), float("inf"), 10**30, ["2024-03-01"]),
     ],
 )
 def test_nothing_is_completed_or_mended(value):

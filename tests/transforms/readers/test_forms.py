@@ -35,8 +35,9 @@ def contents(records):
         ("a.csv", f"date,text\n2024-03-01,{QUOTED}\n1969-07-20,Landed."),
         (
             "a.csv",
-            f"\ufeffExport, 2024\r\n\r\n Date ;TEXT;\r\n2024-03-01;{QUOTED};\r\n;;\r\n1969-07-20;Landed.;\r\n",
+            f"\ufeffFeed\r\n\r\n Date ;TEXT;\r\n2024-03-01;{QUOTED};\r\n;;\r\n1969-07-20;Landed.;\r\n",
         ),
+        ("padded.csv", f"date, text\n2024-03-01, {QUOTED}\n1969-07-20, Landed."),
         ("joined.csv", f"date,text\n2024-03-01,{QUOTED}\n\ufeffdate,text\n1969-07-20,Landed.\n"),
         ("a.tsv", f"text\tdate\n{QUOTED}\t2024-03-01\nLanded.\t1969-07-20\n"),
         ("table.txt", f"text\tdate\n{QUOTED}\t2024-03-01\nLanded.\t1969-07-20\n"),
@@ -54,8 +55,8 @@ def test_an_array_reads_alike_wherever_its_chunks_end(read, write, monkeypatch, 
 
 
 def test_bad_json_lines_are_rejects_at_their_byte_offsets(read, write):
-    records = read(write("a.jsonl", f'é\n{{"text": "cut\n{"[" * 100_000}\n{LINES[1]}\n'))
-    assert [record.position for record in records] == [0, 3, 17, 100_018]
+    records = read(write("a.jsonl", f'[é\n{{"text": "cut\n{"[" * 100_000}\n{LINES[1]}\n'))
+    assert [record.position for record in records] == [0, 4, 18, 100_019]
     assert "nested deeper" in records[2].reason
     assert contents(records[3:]) == EXPECTED[1:]
 

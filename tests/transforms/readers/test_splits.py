@@ -70,6 +70,11 @@ def test_splitting_changes_no_record(read, write, monkeypatch, name, size):
     assert len(whole) == 40 and read(path) == whole
 
 
+def test_an_empty_file_is_reported(read, write, caplog):
+    assert read(write("a.csv", "")) == []
+    assert "are empty, such as" in caplog.text
+
+
 def test_small_files_share_a_split(write, tmp_path):
     sizes = [write(f"{number}.jsonl", RECORDS[:number]).stat().st_size for number in range(9)]
     assert [split.size for split in plan_splits([str(tmp_path)], InputOptions())] == [sum(sizes)]
@@ -81,7 +86,7 @@ def test_compression(read, write, suffix):
     assert [article.text for article in read(write(f"a.jsonl.{suffix}", packed * 2))] == [
         record["text"] for record in RECORDS * 2
     ]
-    for content in (packed[:-9], DATA):
+    for content in (packed[:-9], DATA, b""):
         with pytest.raises(UserError, match=rf"bad\.jsonl\.{suffix} is truncated or corrupt"):
             read(write(f"bad.jsonl.{suffix}", content))
 

@@ -9,7 +9,7 @@ from typing import IO
 
 from transforms.readers.articles import Row
 from transforms.readers.forms.header import SEARCH_ROWS, Header, is_header, no_header
-from transforms.readers.limits import MAX_RECORD, TOO_LARGE
+from transforms.readers.limits import MAX_RECORD, MAX_TEXT, TOO_LARGE
 from transforms.readers.options import InputOptions
 from transforms.readers.streams import damaged, lines, open_text
 
@@ -26,8 +26,10 @@ def read(path: str, options: InputOptions) -> Iterator[Row]:
     if not found:
         raise no_header(path, (cells for *_, cells in _first_rows(head)), options)
     line, delimiter, cells = found
+    # A space after the delimiter is padding only where the header has it too.
+    padded = io.StringIO(head, newline="").readlines()[line - 1].count(delimiter + " ") == len(cells) - 1 > 0
     with open_text(path, options.encoding) as text:
-        yield from _rows(path, _Lines(text, skip=line), delimiter, Header(cells, options))
+        yield from _rows(path, _Lines(text, skip=line), delimiter, padded, Header(cells, options))
 
 
 def find_header(head: str, options: InputOptions) -> tuple[int, str, list[str]] | None:
@@ -63,7 +65,7 @@ class _Lines:
             raise StopIteration
         self.taken.append(line)
         self.size += len(line)
-        if self.size > MAX_RECORD:
+        if self.size > MAX_RECORD or len(self.taken) > MAX_TEXT:
             raise csv.Error(TOO_LARGE)
         return line
 
@@ -79,9 +81,9 @@ class _Lines:
             del self.taken[1:]
 
 
-def _rows(path: str, source: _Lines, delimiter: str, header: Header) -> Iterator[Row]:
+def _rows(path: str, source: _Lines, delimiter: str, padded: bool, header: Header) -> Iterator[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD + 1))
-    reader = csv.reader(source, delimiter=delimiter, strict=True)
+    reader = csv.reader(source, delimiter=delimiter, skipinitialspace=padded, strict=True)
     width = len(header.names)
     broken: Row | None = None  # a row with bad quotes, which gathers the lines up to the next sound row
     scraps = io.StringIO()

@@ -27,7 +27,8 @@ def no_header(path: str, rows: Iterable[Sequence[Any]], options: InputOptions) -
         return len(find_roles(tuple(labels), options)), len(labels) > 1
 
     candidates = [[label for label in _labels(row) if label] for row in rows]
-    return UserError(describe_missing(path, max(filter(None, candidates), key=likeness, default=[]), options))
+    best = max(filter(None, candidates), key=likeness, default=[])
+    return UserError(describe_missing(path, best, options))
 
 
 class Header:

@@ -48,7 +48,8 @@ def _is_lines(path: str, options: InputOptions) -> bool:
     found = [line.rstrip() for line in re.split("[\r\n]+", head.strip(_BLANK), maxsplit=20)[:20]]
     whole = [line.startswith("{") and line.endswith("}") for line in found]
     if found[0].startswith("["):
-        return any(whole) and found[0].endswith("]")
+        opens_array = found[0][1:].lstrip()[:1] in ("", "{")
+        return any(whole) and not opens_array
     if suffixes(path)[0] == ".json":
         return len(found) > 1 and (whole[0] or (any(whole) and found[0] != "{"))
     return any(whole) or found[0] != "{"

@@ -60,7 +60,11 @@ def _open(path: str) -> Iterator[Any]:
     with open_bytes(path) as file:
         try:
             yield pq.ParquetFile(
-                file, buffer_size=1 << 20, pre_buffer=False, coerce_int96_timestamp_unit="us"
+                file,
+                buffer_size=1 << 20,
+                pre_buffer=False,
+                page_checksum_verification=True,
+                coerce_int96_timestamp_unit="us",
             )
         except pa.ArrowException as error:
             raise damaged(path, str(error).rstrip(".")) from None
