@@ -5,7 +5,6 @@ from bisect import bisect_left
 from functools import lru_cache
 from itertools import pairwise
 
-from nltk.tokenize import RegexpTokenizer
 from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer
 
 from models.records import FIELDS, Article, Sentence, Span, TokenizedArticle
@@ -43,7 +42,8 @@ _PUNKT = PunktSentenceTokenizer(_PARAMETERS)
 _INVISIBLE = r"\s\x00-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff"
 _LETTER = r"[\w\u0300-\u036f]"
 _CLITIC = r"(?i:s|re|ve|ll|d|m)\b"
-_WORDS = RegexpTokenizer(
+# Not NLTK's RegexpTokenizer: its wall-clock timeout would let a busy machine fail a long paragraph.
+_WORDS = re.compile(
     r"[A-Za-z]++(?=[ ,\n])"  # most words, quickly
     r"|[A-Za-z](?:\.[A-Za-z]\b)++\.?"  # U.S., p.m.
     r"|\d++(?:[.,:]\d++)++"  # 1,655.8 and 10:30
@@ -114,10 +114,10 @@ def _is_hard_wrapped(lines: list[str]) -> bool:
 
 
 def _sentences(text: str) -> list[list[Span]]:
-    words: list[Span] = list(_WORDS.span_tokenize(text))
+    words = list(map(re.Match.span, _WORDS.finditer(text)))
 
     def word(i: int) -> str:
-        return text[words[i][0] : min(words[i][1], words[i][0] + 30)] if 0 <= i < len(words) else ""
+        return text[words[i][0] : words[i][1]][:30] if 0 <= i < len(words) else ""
 
     def touches(i: int) -> bool:
         return 0 < i < len(words) and words[i - 1][1] == words[i][0]
