@@ -1,7 +1,7 @@
 """`--runner=FlinkRunner`: submit to a running cluster, through a job server that lives for one command."""
 
 import atexit
-import os
+import zipfile
 from typing import Any
 
 from apache_beam.options.pipeline_options import FlinkRunnerOptions
@@ -26,6 +26,9 @@ class FlinkRunner(PortableRunner):
                 "--runner=FlinkRunner needs --flink_master=HOST:PORT. "
                 "`python -m runners.flink_cluster start` starts a local cluster."
             )
+        jar = self._given.get("flink_job_server_jar")
+        if jar and not zipfile.is_zipfile(jar):
+            raise UserError(f"--flink_job_server_jar {jar} is missing or not a jar. Name a local copy.")
         cluster = overview(master)
         if not cluster:
             raise UserError(f"No Flink cluster answers at {master}. Start it, or correct --flink_master.")
@@ -45,9 +48,7 @@ class FlinkRunner(PortableRunner):
         self._endpoint = self._given.get("job_endpoint")
         if not self._endpoint:
             require_java(self._given.get("job_server_java_launcher", "java"))
-            self._jar = self._given.get("flink_job_server_jar") or str(fetch_job_server(version))
-            if not os.path.isfile(self._jar):
-                raise UserError(f"--flink_job_server_jar {self._jar} is not a file.")
+            self._jar = jar or str(fetch_job_server(version))
 
     def _job_service(self) -> dict[str, Any]:
         if not self._endpoint:

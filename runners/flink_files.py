@@ -87,7 +87,7 @@ def fetch_job_server(flink_version: str = "1.20", given: Path | None = None) -> 
             ]
             done = subprocess.run(maven, cwd=temporary, capture_output=True, text=True)
             if done.returncode:
-                answer = re.search(r"Could not [^\n]*", done.stdout)
+                answer = re.search(r"(?<=Unable to find artifact\. ).*|Could not .*", done.stdout)
                 reason = answer[0] if answer else (done.stdout + done.stderr).strip()[:500]
                 raise UserError(f"Maven could not fetch Beam's job server: {reason}. {remedy}")
         Path(temporary, jar.name).replace(jar)

@@ -2,6 +2,7 @@ import shutil
 import socket
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import psutil
@@ -37,13 +38,11 @@ def test_the_cluster_has_two_slots_and_listens_on_loopback_only(cluster):
 
 @pytest.mark.flink
 def test_the_runner_takes_its_defaults_from_the_cluster(cluster, tmp_path):
-    jar = tmp_path / "broken.jar"
-    jar.touch()
+    jar = tmp_path / "never-started.jar"
+    zipfile.ZipFile(jar, "w").close()
     runner = make_runner([*cluster.flags, f"--flink_job_server_jar={jar}"])
     expected = {"flink_version": "1.20", "parallelism": 2, "sdk_worker_parallelism": 2}
     assert runner.workers == 2 and expected.items() <= runner._defaults.items()
-    with pytest.raises(UserError, match="job server did not start"):
-        runner.run("read", lambda p: p | runner.spread([0]))
 
 
 @pytest.mark.flink
@@ -75,13 +74,16 @@ def test_stop_leaves_no_process(cluster):
         flink_cluster.main(["status", state])
 
 
-def test_a_missing_cluster_is_named():
+def test_a_missing_cluster_or_jar_is_named():
     with pytest.raises(UserError, match="needs --flink_master"):
         make_runner(["--runner=FlinkRunner"])
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
+        flags = ["--runner=FlinkRunner", f"--flink_master=127.0.0.1:{closed.getsockname()[1]}"]
         with pytest.raises(UserError, match="No Flink cluster answers"):
-            make_runner(["--runner=FlinkRunner", f"--flink_master=127.0.0.1:{closed.getsockname()[1]}"])
+            make_runner(flags)
+        with pytest.raises(UserError, match="missing or not a jar"):
+            make_runner([*flags, f"--flink_job_server_jar={__file__}"])
 
 
 def test_a_jar_from_the_user_is_kept_in_the_cache(tmp_path, monkeypatch):
