@@ -17,6 +17,7 @@ def render_report(run: RunFolder, limits: Limits) -> str:
     mentions = run.table("mentions", statistics.GROWTH_COLUMNS)
     dates = run.table("documents", ["date"])["date"]
     events = listed_events(run, clusters, limits)
+    passages = [event.pop("mentions") for event in events]
     style, script = _asset("report.css"), _asset("charts.js") + _asset("report.js")
 
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
@@ -35,6 +36,7 @@ def render_report(run: RunFolder, limits: Limits) -> str:
         n_repeated=clusters.filter(pc.field("n_reports") > 1).num_rows,
         n_rejects=rejects.num_rows,
         limits=limits,
+        passages=passages,
         kinds=statistics.cluster_kinds(clusters),
         rejects=statistics.reject_sample(rejects),
         data={

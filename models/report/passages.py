@@ -33,5 +33,5 @@ def marked_sentence(mention: dict[str, Any], document: dict[str, Any]) -> list[P
     pieces: list[Piece] = ["…"] if start else []
     for mark, characters in groupby(zip(marks, text, strict=True), key=lambda pair: pair[0]):
         piece = "".join(character for _, character in characters)
-        pieces.append((piece, *mark) if mark else piece)
+        pieces.append((piece, mark[0], mark[1]) if mark else piece)
     return [*pieces, "…"] if start + len(text) < len(sentence) else pieces

@@ -24,7 +24,7 @@ class AnswerFile:
         parse_lines(path, self._read)
         if self._seed is None:
             raise UserError(f"{path} is empty. Label some pairs with `python -m pipelines.review`.")
-        self.seed = self._seed
+        self.seed: int = self._seed
 
     @classmethod
     def resume_or_start(cls, path: Path, fingerprint: str, seed: int) -> "AnswerFile":

@@ -14,7 +14,16 @@ const typeName = (type) => type.name || "No type";
 const chosenType = () => timeline.types[byId("type").value];
 const joined = (...parts) => parts.filter(Boolean).join(" · ");
 const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+const loaded = new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve));
 let matches = [];
+
+// Parsed when first needed, which keeps it out of the time to open the page.
+async function readPassages() {
+  await loaded;
+  if (events.length && !events[0].mentions) {
+    JSON.parse(byId("passages").textContent).forEach((mentions, index) => (events[index].mentions = mentions));
+  }
+}
 
 function drawTimeline() {
   // Most events have no type, and would flatten all the others.
@@ -90,7 +99,7 @@ function eventRow(event) {
       html("b", {}, counted(event.n_reports, "report")),
       html("span", { class: "note" }, joined(counted(event.n_documents, "article"), counted(event.n_mentions, "mention")))));
   const row = html("details", { class: "event" }, summary);
-  row.addEventListener("toggle", () => row.append(eventDetail(event)), { once: true });
+  row.addEventListener("toggle", () => readPassages().then(() => row.append(eventDetail(event))), { once: true });
   return row;
 }
 
@@ -107,7 +116,8 @@ function showMore() {
   byId("more").hidden = list.children.length === matches.length;
 }
 
-function drawList() {
+async function drawList() {
+  if (byId("search").value) await readPassages();
   const type = chosenType();
   const status = byId("status").value;
   const words = folded(byId("search").value).split(/\s+/).filter(Boolean);
