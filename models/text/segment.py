@@ -74,8 +74,8 @@ def segment(text: str) -> list[tuple[int, list[Span]]]:
     found = []
     number = 0
     for start, end in _paragraphs(text):
-        sentences = _sentences(text[start:end])
-        found += [(number, [(a + start, b + start) for a, b in words]) for words in sentences]
+        sentences = _sentences(text, start, end)
+        found += [(number, words) for words in sentences]
         number += bool(sentences)
     return found
 
@@ -113,8 +113,8 @@ def _is_hard_wrapped(lines: list[str]) -> bool:
     return 4 * wraps >= len(pairs)
 
 
-def _sentences(text: str) -> list[list[Span]]:
-    words = list(map(re.Match.span, _WORDS.finditer(text)))
+def _sentences(text: str, start: int, end: int) -> list[list[Span]]:
+    words = list(map(re.Match.span, _WORDS.finditer(text, start, end)))
 
     def word(i: int) -> str:
         return text[words[i][0] : words[i][1]][:30] if 0 <= i < len(words) else ""
@@ -124,11 +124,13 @@ def _sentences(text: str) -> list[list[Span]]:
 
     cuts = [0]
     joined = set()  # periods that belong to the abbreviation before them
-    seen = quotes = counted = 0
-    for match in _STOP.finditer(text):
+    seen, quotes, counted = 0, 0, start
+    for match in _STOP.finditer(text, start, end):
         i = bisect_left(words, (match.end(),)) - 1
         if i < seen or words[i][1] != match.end():
             continue
+        if i == len(words) - 1 and len(word(i - 1)) > 6:
+            break  # the usual end of a paragraph: nothing to decide
         quotes += text.count('"', counted, match.end())
         counted = match.end()
         after = i + 1
@@ -160,7 +162,8 @@ def _sentences(text: str) -> list[list[Span]]:
             cuts.append(after)
     for i in joined:
         words[i - 1] = (words[i - 1][0], words[i][1])
-    return [[words[i] for i in range(a, b) if i not in joined] for a, b in pairwise([*cuts, len(words)]) if b]
+    bounds = pairwise([*cuts, len(words)] if words else [])
+    return [[words[i] for i in range(a, b) if i not in joined] if joined else words[a:b] for a, b in bounds]
 
 
 def _is_abbreviation(word: str, following: str) -> bool:

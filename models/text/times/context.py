@@ -9,7 +9,7 @@ from models.records import Span
 
 _WORD = re.compile(r"\w+|\S")
 _FUTURE = re.compile(
-    r"will|ll|shall|would|scheduled|expected|expects?|plans?|planned|slated|due|postponed|upcoming|"
+    r"will|ll|shall|scheduled|expected|expects?|plans?|planned|slated|due|postponed|upcoming|"
     r"begins|starts|opens|expires|effective|payable"
 )
 _PAST = re.compile(

@@ -60,6 +60,12 @@ def month_and_day(match: Match, context: Context) -> Reading:
     return "DATE", date(_year(match, context, month, day), month, day).isoformat()
 
 
+@rule(["week"], rf"the week (?:of|ended|ending) {MONTH}{PERIOD}\s*+{DAY}{_OF_YEAR}")
+def named_week(match: Match, context: Context) -> Reading:
+    month, day = MONTHS[match["month"]], int(match["day"])
+    return "DATE", shifted(date(_year(match, context, month, day), month, day), "week", 0)
+
+
 @rule(MONTHS, rf"{PART}(?:{WHICH} )?{MONTH}(?:{PERIOD}(?={COMMA}\d{{4}}))?{_OF_YEAR}")
 def month(match: Match, context: Context) -> Reading:
     name, (start, end) = match["month"], match.span("month")
@@ -109,6 +115,10 @@ def day_of_week(match: Match, context: Context) -> Reading:
         return None
     step = _step(match)
     direction = step or context.direction(match.span())
+    if not direction and weekday(
+        context.published, WEEKDAYS[match["name"]], 1
+    ) - context.published == timedelta(1):
+        direction = 1  # tomorrow is likelier than six days ago
     return _day(weekday(context.published, WEEKDAYS[match["name"]], direction, bool(step)), match["part"])
 
 
@@ -126,7 +136,8 @@ def near_day(match: Match, context: Context) -> Reading:
 )
 @rule(
     UNIT_OF,
-    r"(?:(?:early|late|earlier|later) in|the (?:end|beginning|start|rest) of) the (?P<unit>day|week|month|year)",
+    r"(?:(?:early|late|earlier|later) in|the (?:end|beginning|start|rest) of) "
+    r"the (?P<unit>day|week|month|year)",
 )
 @rule(["year"], r"(?P<unit>year)~end")
 def near_period(match: Match, context: Context) -> Reading:
@@ -166,6 +177,12 @@ def part_of_year(match: Match, context: Context) -> Reading:
     return "DATE", f"{date(_year(match, context, nth * months - months + 1), 1, 1).year:04}-{letter}{nth}"
 
 
+@rule(["thanksgiving"], rf"(?:{WHICH} )?thanksgiving(?: day)?{_OF_YEAR}")
+def thanksgiving(match: Match, context: Context) -> Reading:
+    """The American one: the fourth Thursday of November."""
+    return "DATE", weekday(date(_year(match, context, 11, 25), 11, 22), 4, 1).isoformat()
+
+
 _HOLIDAYS = {"christmaseve": (12, 24), "christmas": (12, 25), "newyear": (1, 1), "newyeareve": (12, 31)}
 
 
@@ -186,7 +203,8 @@ def present(match: Match, context: Context) -> Reading:
 
 @rule(
     ["recently", "lately", "past", "recent"],
-    "recently|lately|the past(?! (?!and|but|to|that|when)[a-z0-9])|recent (?:days|weeks|months|years|decades)",
+    "recently|lately|the past(?! (?!and|but|to|that|when)[a-z0-9])|"
+    "recent (?:days|weeks|months|years|decades)",
 )
 def past(match: Match, context: Context) -> Reading:
     return "DATE", "PAST_REF"

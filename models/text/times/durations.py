@@ -29,6 +29,8 @@ def _length(count: float | None, unit: str) -> str:
     pattern, size = UNITS[unit]
     if count is None:
         return {"decade": "PXDE", "century": "PXCE"}.get(unit, pattern.format("X"))
+    if count % 1 and count > 1 and unit == "hour":
+        return f"PT{int(count)}H{round(count % 1 * 60)}M"
     if count % 1 and unit in _HALVES:
         parts, smaller = _HALVES[unit]
         return _length(round(count * parts), smaller)
@@ -37,7 +39,8 @@ def _length(count: float | None, unit: str) -> str:
 
 @rule(
     UNIT_OF,
-    rf"{_ABOUT}(?P<the>(?:the )?(?:past|last|next|first|previous|coming|final) )?(?:{COUNT}~{_KIND})?{UNIT}(?:~long)?",
+    rf"{_ABOUT}(?P<the>(?:the )?(?:past|last|next|first|previous|coming|final) )?"
+    rf"(?:{COUNT}~{_KIND})?{UNIT}(?:~long)?",
 )
 def duration(match: Match, context: Context) -> Reading:
     unit, count = UNIT_OF[match["unit"]], match["count"]
@@ -93,9 +96,11 @@ def repeating(match: Match, context: Context) -> Reading:
 
 @rule(
     ["0", "00"],
-    rf"(?P<hour>\d\d?)(?:\s?[:.]\s?(?P<minute>[0-5]\d))?\s*+(?P<half>[ap])(?:m|\s?\.\s?m\b\.?)(?: {either(_ZONES)})?",
+    rf"(?P<hour>\d\d?)(?:\s?[:.]\s?(?P<minute>[0-5]\d))?\s*+"
+    rf"(?P<half>[ap])(?:m|\s?\.\s?m\b\.?)(?: {either(_ZONES)})?",
 )
 @rule([*_ZONES, "local"], rf"(?P<hour>\d\d?)(?:\s?:\s?)?(?P<minute>[0-5]\d) (?:{either(_ZONES)}|local time)")
+@rule(DAY_PARTS, r"(?P<hour>\d\d?)(?::(?P<minute>[0-5]\d))? in the (?P<half>morning|afternoon|evening)")
 @rule(["00"], r"(?<=at\s)(?P<hour>\d\d?):(?P<minute>[0-5]\d)")
 def clock(match: Match, context: Context) -> Reading:
     """The value starts at "T", and `find_times` puts the day in front."""
@@ -103,7 +108,7 @@ def clock(match: Match, context: Context) -> Reading:
     if hour > (12 if half else 24):
         return None
     if half:
-        hour = hour % 12 + 12 * (half == "p")
+        hour = hour % 12 + 12 * (half not in ("a", "morning"))
     return "TIME", f"T{hour:02}:{match['minute'] or '00'}"
 
 
