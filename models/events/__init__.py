@@ -1,0 +1,1 @@
+"""From annotations to mentions in context, and from clusters to table rows."""
