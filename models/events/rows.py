@@ -1,6 +1,7 @@
 """The rows of the clusters, mentions and documents tables. transforms/schemas.py gives their columns."""
 
 import datetime
+import functools
 import math
 import re
 from collections import Counter
@@ -109,7 +110,13 @@ def _commonest(values: list[_T]) -> _T:
 def _folded(names: list[str], places: list[str]) -> _Ranked:
     if len(names) < 2:
         return [(name, 1) for name in names]
-    return fold_names(names, places)[:MAX_VALUES]
+    if len(names) > MAX_VALUES:
+        return fold_names(names, places)[:MAX_VALUES]
+    return _folded_few(tuple(names), tuple(places))
+
+
+# The mentions of a paragraph have the same names, and most of them are singletons.
+_folded_few = functools.lru_cache(maxsize=1 << 12)(fold_names)
 
 
 def _kind(mentions: list[EventMention], n_documents: int) -> str:

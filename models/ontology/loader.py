@@ -110,8 +110,8 @@ def _lemmas(table: Table, key: str) -> Iterator[tuple[str, str]]:
             if not is_known:
                 advice = " Give its head word, and the rest in just_before or just_after."
                 raise table.mistake(given, f'WordNet has no phrase "{given}"', advice)
-        elif lemma not in (bases := [lemma_of([lemma], pos) for pos in parts]):
-            raise table.unknown(given, "lemma", bases)
+        elif lemma not in [lemma_of([form], pos) for form in (lemma, f"{lemma}s") for pos in parts]:  # founds
+            raise table.unknown(given, "lemma", [lemma_of([lemma], pos) for pos in parts])
         elif not is_known and len(parts) > 1:
             similar = [word for pos in "nv" for word in keys_from(f"L {pos} {lemma[0]}")]
             advice = f' To keep a word that WordNet lacks, write "{lemma}.n" or "{lemma}.v".'

@@ -33,8 +33,8 @@ _BATCH = 1000
 @dataclass(frozen=True)
 class WordnetSettings:
     window_days: int = 14
-    threshold: float = 0.4
-    same_synset_weight: float = 0.3  # the share of its score that a match loses if it needs a link
+    threshold: float = 0.2
+    same_synset_weight: float = 0.5  # the share of its score that a match loses if it needs a link
 
     def __post_init__(self) -> None:
         for name in ("threshold", "same_synset_weight"):
