@@ -87,7 +87,7 @@ def _by_paragraph(
     values: dict[int, list[_Value]], sentences: list[Sentence], are_names: bool
 ) -> tuple[dict[int, tuple[str, ...]], tuple[str, ...]]:
     """The values of each paragraph that has any, and those of the article to back off to."""
-    paragraphs = defaultdict(list)
+    paragraphs: dict[int, list[str]] = defaultdict(list)
     for index, found in values.items():
         paragraphs[sentences[index].paragraph] += [value for _, _, value in found]
     everything = [value for found in paragraphs.values() for value in found]

@@ -30,6 +30,7 @@ def event_rows(cluster: list[Link], window_days: int) -> tuple[Row, list[Row]]:
     cluster_id = content_id("cluster", *sorted([m.mention_id for m in mentions]))
     first_date = mentions[0].date
     lemma = _commonest([m.lemma for m in mentions])
+    types = [m.event_type for m in mentions if m.event_type]
     n_documents = len({m.doc_id for m in mentions})
 
     place_names = [name for m in mentions for name in m.places]
@@ -41,7 +42,7 @@ def event_rows(cluster: list[Link], window_days: int) -> tuple[Row, list[Row]]:
     row = {
         "cluster_id": cluster_id,
         "label": _label(lemma, places, participants, entities, event_date),
-        "event_type": _commonest([m.event_type for m in mentions if m.event_type] or [None]),
+        "event_type": _commonest(types) if types else None,
         "lemma": lemma,
         "synset": _commonest([m.synset for m in mentions if m.lemma == lemma]),
         "kind": _kind(mentions, n_documents),
