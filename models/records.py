@@ -175,3 +175,12 @@ class Link(NamedTuple):
     link_reason: str | None = None  # the evidence for that match, in words
     near_miss: str | None = None  # the best match outside the cluster
     near_miss_score: float | None = None
+
+
+def standing(mention: Mention | EventMention) -> str:
+    """Whether the mention says that a particular event is real. Only mentions that agree on this corefer."""
+    if mention.polarity == "negative":
+        return "denied"
+    if mention.genericity == "generic":
+        return "generic"
+    return "possible" if mention.modality == "other" else "actual"

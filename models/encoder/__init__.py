@@ -1,0 +1,1 @@
+"""The shared encoder pass: subwords in, tags, attributes and vectors out."""

@@ -1,0 +1,1 @@
+"""The neural method: chains within a document, then stories and events across documents."""

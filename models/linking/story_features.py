@@ -1,0 +1,76 @@
+"""How alike articles are: the evidence that two of them report one story."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from models.linking.profiles import LEAD, NAME, PERSON, PLACE, Profile
+from models.linking.terms import Background, cosines
+
+STORY_KINDS = ("all", "lead", "names", "persons", "places", "figures")
+Matrix = NDArray[Any]
+
+_PRIOR_ARTICLES = 40  # that the background counts for, so that a handful of articles still have rare terms
+_PEERS = 3
+
+
+class TermTable:
+    """Articles' terms, weighted by their rarity among those same articles."""
+
+    def __init__(self, profiles: Sequence[Profile], background: Background) -> None:
+        ids, self.columns, self.frequency = np.unique(
+            np.concatenate([profile.terms for profile in profiles]), return_inverse=True, return_counts=True
+        )
+        share = (self.frequency + _PRIOR_ARTICLES * background.share(ids)) / (len(profiles) + _PRIOR_ARTICLES)
+        counts = np.concatenate([profile.counts for profile in profiles]).astype(np.float32)
+        self.weights = (1 + np.log(counts)) * (0.1 - np.log(share, dtype=np.float32))[self.columns]
+        self.starts = np.cumsum([0, *(len(profile.terms) for profile in profiles)])
+        self.roles = np.concatenate([profile.roles for profile in profiles])
+        self.is_figure = (ids % 2 == 1)[self.columns]
+
+    def similarities(self, rows: NDArray[np.int64], kinds: Sequence[str] = STORY_KINDS) -> dict[str, Matrix]:
+        """Cosines [rows, rows] over each kind of term."""
+        lengths = self.starts[rows + 1] - self.starts[rows]
+        owners = np.repeat(np.arange(len(rows)), lengths)
+        entries = np.arange(lengths.sum()) + np.repeat(
+            self.starts[rows] - (np.cumsum(lengths) - lengths), lengths
+        )
+        roles, is_figure, weights = self.roles[entries], self.is_figure[entries], self.weights[entries]
+        terms, columns = np.unique(self.columns[entries], return_inverse=True)
+        masks = {
+            "all": np.ones(len(entries), bool),
+            "lead": roles & LEAD > 0,
+            "names": roles & NAME > 0,
+            "persons": roles & PERSON > 0,
+            "places": roles & PLACE > 0,
+            "figures": is_figure,
+            "words": (roles & NAME == 0) & ~is_figure,
+        }
+        return {
+            kind: cosines(owners, columns, weights * masks[kind], (len(rows), len(terms))) for kind in kinds
+        }
+
+
+def likeness(alike: dict[str, Matrix], weights: NDArray[np.float32]) -> Matrix:
+    """From 0 to 1. The root of each cosine is taken because the first shared name says more than the tenth."""
+    return sum(weight * np.sqrt(alike[kind]) for kind, weight in zip(STORY_KINDS, weights, strict=True))
+
+
+def relative_likeness(scores: Matrix) -> dict[str, Matrix]:
+    """How far two articles of a story fall short of their own best matches, which parts look-alike events."""
+    others = scores - 2 * np.eye(len(scores), dtype=scores.dtype)
+    peers = np.argsort(-others, axis=1, kind="stable")[:, : min(_PEERS, len(scores) - 1)]
+    usual = np.take_along_axis(others, peers, axis=1).mean(axis=1)
+    shortfall = (usual[:, None] - scores).clip(min=0)
+    circle = np.eye(len(scores), dtype=scores.dtype)
+    np.put_along_axis(circle, peers, 1, axis=1)
+    capped = np.minimum(scores, np.maximum(usual[:, None], usual))
+    between = circle @ capped @ circle.T / circle[0].sum() ** 2
+    within = between.diagonal()
+    return {
+        "least_shortfall": np.minimum(shortfall, shortfall.T),
+        "most_shortfall": np.maximum(shortfall, shortfall.T),
+        "circle_shortfall": (within[:, None] + within) / 2 - between,
+    }

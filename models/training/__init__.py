@@ -1,0 +1,1 @@
+"""Training of the encoder, the chain model and the linker."""

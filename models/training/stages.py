@@ -1,0 +1,150 @@
+"""The three stages of training. Each writes its part of the model folder, and builds on the parts before it."""
+
+import random
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from models.corpora.labelled import LabelledDocument
+from models.encoder.annotator import Annotator
+from models.encoder.base import Base, fetch_base
+from models.encoder.settings import InferenceSettings
+from models.errors import UserError
+from models.linking.chains import ChainModel, ChainSettings
+from models.records import ATTRIBUTES, Document
+from models.trained import TrainedModel, embeddings_digest, save_part
+from models.training import chains, linker
+from models.training.annotated import Annotated, annotate_labelled
+from models.training.biases import choose_biases
+from models.training.joint import tune_jointly
+from models.training.mixture import Mixture, Sources, mixture_of
+from models.training.tagger import Tagger, ask_teachers, fitted_projection, train_tagger
+
+_CHAIN_PRECISION = 85  # chains are never split again, so they must be sure
+
+
+@dataclass
+class Training:
+    sources: Sources
+    dev: list[LabelledDocument]
+    output: Path
+    base_name: str
+    teacher_name: str
+    report: Callable[[str], None]
+    seed: int = 0
+    device: str = "cpu"
+    cache: Path | None = None
+
+    def seeded(self) -> random.Random:
+        torch.manual_seed(self.seed)
+        return random.Random(self.seed)
+
+    @cached_property
+    def base(self) -> Base:
+        return fetch_base(self.base_name)
+
+    def encoder(self, layers: int | None, epochs: int, rate: float) -> None:
+        rng = self.seeded()
+        types = {
+            m.attributes.get("event_type") for document in self.sources.events for m in document.mentions
+        }
+        tagger = Tagger(self.base, layers, sorted(filter(None, types))).to(self.device)
+        mixture = self._taught_mixture(tagger)
+        train_tagger(tagger, mixture, epochs, rate, rng, self.report)
+        (self.output / "model.json").unlink(missing_ok=True)  # the later parts belonged to the old encoder
+        self._save_encoder(tagger, mixture)
+
+    def _taught_mixture(self, tagger: Tagger) -> Mixture:
+        mixture = mixture_of(self.sources, tagger.splitter, random.Random(self.seed))
+        if not any(example.mentions for example in mixture.events):
+            raise UserError("The training corpora have no labelled triggers.")
+        self.report("encoder: asking the teachers")
+        ask_teachers(tagger, mixture, self.base, fetch_base(self.teacher_name), self.cache)
+        return mixture
+
+    def _save_encoder(self, tagger: Tagger, mixture: Mixture) -> None:
+        biases, f1 = choose_biases(tagger, self.dev)
+        self.report(f"encoder: trigger F1 on dev {f1:.1f}" if self.dev else "encoder: no dev data")
+        settings = {
+            "layers": tagger.bert.config.num_hidden_layers,
+            "embeddings": embeddings_digest(self.base),
+            "biases": biases,
+            "event_types": tagger.event_types,
+        }
+        tensors = tagger.trained_tensors() | fitted_projection(tagger, mixture)
+        save_part(self.output, "encoder", tensors, settings, base=self.base_name)
+        self.__dict__.pop("annotated", None)
+
+    def annotator(self) -> Annotator:
+        return Annotator(InferenceSettings(encoder=self.base_name), TrainedModel(self.output))
+
+    @cached_property
+    def annotated(self) -> tuple[list[Annotated], list[Annotated]]:
+        self.report("annotating the train and dev documents")
+        annotator = self.annotator()
+        train, dev = (
+            annotate_labelled(annotator, documents) for documents in (self.sources.events, self.dev)
+        )
+        if not any(item.gold for item in train):
+            raise UserError("No mention in the training corpora has a cluster.")
+        return train, dev
+
+    def chain_settings(self, width: int) -> ChainSettings:
+        counts = [len(labels) for labels in ATTRIBUTES.values()]
+        counts[0] = len(TrainedModel(self.output).settings["encoder"]["event_types"]) or counts[0]
+        return ChainSettings(tuple(counts), width)
+
+    def chains(self, width: int, epochs: int, joint_epochs: int) -> None:
+        train, _ = self.annotated
+        rng = self.seeded()
+        model = chains.train_chains(train, self.chain_settings(width), epochs, noisy=True, rng=rng)
+        if joint_epochs:
+            trained = TrainedModel(self.output)
+            tagger = Tagger(
+                self.base, *(trained.settings["encoder"][name] for name in ("layers", "event_types"))
+            )
+            tagger.load_trained(trained.tensors("encoder"))
+            mixture = self._taught_mixture(tagger.to(self.device))
+            tune_jointly(tagger, model, train, mixture.events, joint_epochs, rng)
+            self._save_encoder(tagger, mixture)
+        tensors = {name: value.numpy().astype(np.float16) for name, value in model.state_dict().items()}
+        save_part(self.output, "chains", tensors, asdict(replace(model.settings, margin=self._margin(model))))
+
+    def _margin(self, model: ChainModel) -> float:
+        lessons = [chains.lesson_of(item) for item in self.annotated[1] if item.gold]
+        if not lessons:
+            return 1.0
+        scores = chains.score_chains(model, lessons)
+        margin = next(
+            (m for m, found in scores.items() if found["muc"].precision >= _CHAIN_PRECISION), max(scores)
+        )
+        muc = scores[margin]["muc"]
+        self.report(
+            f"chains: margin {margin}, MUC precision {muc.precision:.1f} and recall {muc.recall:.1f} on dev"
+        )
+        return margin
+
+    def linker(self) -> None:
+        annotator = self.annotator()
+        with torch.no_grad():
+            train, dev = (
+                [
+                    linker.Labelled(
+                        Document(draft.tokenized.article, annotator.finish(draft)), [m.cluster for m in gold]
+                    )
+                    for draft, gold in items
+                ]
+                for items in self.annotated
+            )
+        background = linker.background_of(
+            self.sources.texts or [document.text for document in self.sources.events]
+        )
+        trained = linker.train_linker(train, background, self.seeded())
+        if any(item.clusters for item in dev):
+            trained, scores = linker.choose_threshold(trained, dev)
+            self.report(f"linker: threshold {trained.threshold}, CoNLL F1 {max(scores.values()):.1f} on dev")
+        save_part(self.output, "linker", trained.tensors(), trained.settings())

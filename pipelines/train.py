@@ -1,0 +1,154 @@
+"""`python -m pipelines.train`: builds a model folder from labelled corpora."""
+
+import argparse
+import shutil
+from pathlib import Path
+
+from models.errors import UserError
+from pipelines.command import run_command
+
+_STAGES = ("encoder", "chains", "linker")
+
+
+def main(argv: list[str] | None = None) -> None:
+    flags = _parser().parse_args(argv)
+    from models.corpora import grammar, read_corpus
+    from models.encoder.base import DEFAULT_BASE
+    from models.encoder.settings import InferenceSettings
+    from models.trained import TrainedModel
+    from models.training.ablations import ablation_table
+    from models.training.mixture import Sources
+    from models.training.stages import Training
+
+    output = Path(flags.output)
+    if (output / "model.json").exists() and not flags.overwrite:
+        raise UserError(f"{output} already holds a model. Pass --overwrite, or choose another --output.")
+    device = InferenceSettings(device=flags.device).on_this_machine().device
+    sources = Sources(
+        events=[document for spec in flags.corpus for document in read_corpus(spec, "train")],
+        treebanks=(grammar.read_uds(flags.uds) if flags.uds else [])
+        + (grammar.read_conllu(flags.conllu) if flags.conllu else []),
+        clauses=grammar.read_sitent(flags.sitent) if flags.sitent else [],
+        texts=_texts(flags.text),
+    )
+    dev = [document for spec in flags.dev for document in read_corpus(spec, "dev")]
+    if flags.from_stage == "encoder" and not sources.treebanks:
+        raise UserError(
+            "A new encoder learns parts of speech from --uds or --conllu. To keep the shipped one, pass --from_stage chains."
+        )
+
+    # The old model stays whole until the new one is.
+    draft = output.with_name(f".{output.resolve().name}.training")
+    shutil.rmtree(draft, ignore_errors=True)
+    draft.mkdir(parents=True)
+    base = flags.encoder or DEFAULT_BASE
+    if flags.from_stage != "encoder":
+        start = TrainedModel.open(flags.model)
+        start.base(flags.encoder)
+        start.copy_to(draft)
+        base = flags.encoder or start.settings["base"]
+    training = Training(
+        sources, dev, draft, base, flags.ner_teacher, _report, flags.seed, device, flags.cache
+    )
+    if flags.from_stage == "encoder":
+        training.encoder(flags.layers, flags.epochs, flags.learning_rate)
+    if flags.from_stage != "linker":
+        training.chains(flags.chain_width, flags.chain_epochs, flags.joint_epochs)
+    training.linker()
+    TrainedModel(draft).copy_to(output)
+    _report(f"The model is in {output}. Use it with: python -m pipelines.cluster --model {output}")
+    if flags.ablations:
+        for line in ablation_table(
+            *training.annotated, training.chain_settings(flags.chain_width), flags.chain_epochs
+        ):
+            _report(line)
+    shutil.rmtree(draft)
+
+
+def _texts(inputs: list[str]) -> list[str]:
+    from models.records import Article
+    from transforms.readers import InputOptions, plan_splits, read_split
+
+    splits = plan_splits(inputs, InputOptions()) if inputs else []
+    return [
+        record.text
+        for split in splits
+        for record in read_split(split, InputOptions())
+        if isinstance(record, Article)
+    ]
+
+
+def _report(line: str) -> None:
+    print(line, flush=True)
+
+
+def _positive(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError("must be at least 1")
+    return int(text)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="python -m pipelines.train", description="Trains a model. See docs/training.md."
+    )
+    add = parser.add_argument
+    add(
+        "--corpus",
+        nargs="+",
+        action="extend",
+        required=True,
+        metavar="FORMAT:PATH",
+        help="triggers and coreference: ecbplus, meantime, timeml, ace or jsonl",
+    )
+    add(
+        "--dev",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="FORMAT:PATH",
+        help="corpora that thresholds are chosen on",
+    )
+    add("--output", required=True, metavar="DIR", help="the model folder to write")
+    add("--overwrite", action="store_true", help="replace a model in that folder")
+    add(
+        "--from_stage",
+        choices=_STAGES,
+        default="encoder",
+        help="earlier stages are taken from --model (default: encoder)",
+    )
+    add("--model", metavar="DIR", help="the model to take them from (default: the shipped one)")
+    add("--seed", type=int, default=0)
+    add("--device", choices=("auto", "cpu", "cuda"), default="auto")
+
+    add = parser.add_argument_group("encoder").add_argument
+    add("--encoder", metavar="NAME", help="a BERT encoder's hub name or folder (default: all-MiniLM-L6-v2)")
+    add("--layers", type=_positive, help="keep only this many of its layers")
+    add("--epochs", type=_positive, default=6)
+    add("--learning_rate", type=float, default=2.5e-4)
+    add(
+        "--uds", metavar="DIR", help="Universal Decompositional Semantics, for attributes and parts of speech"
+    )
+    add("--conllu", metavar="DIR", help="a treebank, for the same")
+    add("--sitent", metavar="DIR", help="the situation entities corpus, for genericity")
+    add(
+        "--text",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="PATH",
+        help="unlabelled dated news, for the teachers and term frequencies",
+    )
+    add("--ner_teacher", default="dslim/bert-base-NER", metavar="NAME")
+    add("--cache", type=Path, metavar="DIR", help="keeps the teachers' labels between runs")
+
+    add = parser.add_argument_group("chain model").add_argument
+    add("--chain_width", type=_positive, default=64)
+    add("--chain_epochs", type=_positive, default=5)
+    add("--joint_epochs", type=int, default=0, help="then fine-tune the encoder with it, as the paper does")
+    add("--ablations", action="store_true", help="also print the paper's ablations, measured on --dev")
+    return parser
+
+
+if __name__ == "__main__":
+    run_command(main)

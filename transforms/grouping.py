@@ -1,0 +1,113 @@
+"""GroupByKey for this pipeline's records, which on one machine can go through the disk."""
+
+import os
+import pickle
+import uuid
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import apache_beam as beam
+from apache_beam.transforms.window import GlobalWindows
+
+_BUFFER_BYTES = 16 << 20
+_SLICE_BYTES = 1 << 20  # of article text; its records take about ten times that in memory
+_MAX_SLICES = 4096
+
+Packed = tuple[str, bytes]
+Extent = tuple[str, int, int]  # a file, an offset and a length
+
+
+@dataclass(frozen=True)
+class Spill:
+    """Beam's local runner groups in the driver's memory. With this, it holds one slice of the keys at a time."""
+
+    folder: str
+    slices: int
+
+    @classmethod
+    def sized(cls, folder: str, text_bytes: int) -> "Spill | None":
+        """None for a corpus that fits a few slices."""
+        slices = text_bytes // _SLICE_BYTES
+        return cls(folder, min(4 * slices, _MAX_SLICES)) if slices >= 2 else None
+
+
+@dataclass(eq=False)
+class Group(beam.PTransform):
+    """From a tuple of collections of (key, value) to (key, [values of the first], [values of the second], ...).
+
+    Keys are strings, integers or tuples of them.
+    """
+
+    spill: Spill | None = None
+
+    def expand(self, inputs: tuple[Any, ...]) -> Any:
+        packed = [
+            records | f"Pack{side}" >> beam.Map(_pack, side).with_output_types(Packed)
+            for side, records in enumerate(inputs)
+        ]
+        if self.spill is None:
+            groups = packed | beam.Flatten() | beam.GroupByKey()
+        else:
+            extents = [
+                records | f"Spill{side}" >> beam.ParDo(_Spill(self.spill))
+                for side, records in enumerate(packed)
+            ]
+            groups = extents | beam.Flatten() | beam.GroupByKey() | beam.FlatMapTuple(_read_slice)
+        return groups | "Unpack" >> beam.Map(_unpack, len(inputs)).with_output_types(Any)
+
+
+def _pack(record: Any, side: int) -> Packed:
+    key, value = record
+    return repr(key), pickle.dumps((key, side, value), pickle.HIGHEST_PROTOCOL)
+
+
+def _unpack(group: Any, sides: int) -> Any:
+    values: list[list[Any]] = [[] for _ in range(sides)]
+    for payload in group[1]:
+        key, side, value = pickle.loads(payload)
+        values[side].append(value)
+    return key, *values
+
+
+class _Spill(beam.DoFn):
+    def __init__(self, spill: Spill) -> None:
+        self.spill = spill
+
+    def start_bundle(self) -> None:
+        self.slices: dict[int, list[Packed]] = defaultdict(list)
+        self.size = 0
+
+    def process(self, record: Packed) -> Iterator[tuple[int, Extent]]:
+        self.slices[zlib.crc32(record[0].encode()) % self.spill.slices].append(record)
+        self.size += len(record[1]) + 150  # Python's own bytes for a record
+        if self.size > _BUFFER_BYTES:
+            yield from self._flush()
+
+    def finish_bundle(self) -> Iterator[Any]:
+        if self.size:
+            yield from map(GlobalWindows.windowed_value, self._flush())
+
+    def _flush(self) -> list[tuple[int, Extent]]:
+        os.makedirs(self.spill.folder, mode=0o700, exist_ok=True)
+        path = f"{self.spill.folder}/{uuid.uuid4().hex}"
+        with open(path, "wb") as file:
+            extents = [
+                (index, (path, file.tell(), file.write(pickle.dumps(records, pickle.HIGHEST_PROTOCOL))))
+                for index, records in self.slices.items()
+            ]
+        self.start_bundle()
+        return extents
+
+
+def _read_slice(_: int, extents: Iterable[Extent]) -> Iterator[tuple[str, Iterable[bytes]]]:
+    groups = defaultdict(list)
+    for path, offset, length in extents:
+        with open(path, "rb") as file:
+            file.seek(offset)
+            for key, payload in pickle.loads(file.read(length)):
+                groups[key].append(payload)
+    while groups:
+        yield groups.popitem()

@@ -1,0 +1,93 @@
+"""The input's other fields become columns of `documents/`, each with one type for the whole corpus."""
+
+import datetime
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import pyarrow as pa
+
+from transforms.schemas import DOCUMENTS
+
+Fields = tuple[tuple[str, Any], ...]
+
+_MAX_COLUMNS = 200
+_OVERFLOW = "other_fields"
+_TYPES = {
+    "bool": pa.bool_(),
+    "int": pa.int64(),
+    "float": pa.float64(),
+    "date": pa.date32(),
+    "datetime": pa.timestamp("us"),
+    "str": pa.string(),
+}
+
+
+def kind_of(value: Any) -> str:
+    """Whatever a typed column would alter is text: an id of 30 digits, a time with its zone."""
+    if isinstance(value, datetime.datetime):
+        return "str" if value.tzinfo else "datetime"
+    if type(value) is int and abs(value) > 2**53:
+        return "long" if abs(value) < 2**63 else "str"
+    return "null" if value is None else type(value).__name__
+
+
+def to_json(fields: Fields) -> str:
+    return json.dumps(
+        [(name, kind_of(value), value) for name, value in fields], default=lambda v: v.isoformat()
+    )
+
+
+def from_json(text: str) -> Fields:
+    parsers = {"date": datetime.date.fromisoformat, "datetime": datetime.datetime.fromisoformat}
+    return tuple(
+        (name, parsers[kind](value) if kind in parsers else value) for name, kind, value in json.loads(text)
+    )
+
+
+@dataclass(frozen=True)
+class OtherColumns:
+    columns: Mapping[str, tuple[str, str]]  # by field, its column's name and kind
+    overflows: bool = False
+
+    @classmethod
+    def of(cls, seen: Iterable[tuple[str, str]]) -> "OtherColumns":
+        """From every (field, kind) in the corpus. A name that is taken, in any letter case, gets `input_` before it."""
+        kinds: dict[str, set[str]] = {}
+        for field, kind in sorted(seen):
+            kinds.setdefault(field, set()).update({kind} - {"null"})
+        taken = {*DOCUMENTS.names, _OVERFLOW, ""}
+        columns = {}
+        for field, found in list(kinds.items())[:_MAX_COLUMNS]:
+            name = field
+            while name.lower() in taken:
+                name = f"input_{name}"
+            taken.add(name.lower())
+            columns[field] = (name, _common_kind(found))
+        return cls(columns, len(kinds) > _MAX_COLUMNS)
+
+    @property
+    def schema(self) -> pa.Schema:
+        extra = [pa.field(name, _TYPES[kind]) for name, kind in self.columns.values()]
+        return pa.schema(
+            [*DOCUMENTS, *extra, *([pa.field(_OVERFLOW, pa.string())] if self.overflows else [])]
+        )
+
+    def row(self, fields: Fields) -> dict[str, Any]:
+        row, rest = {}, {}
+        for field, value in fields:
+            if field not in self.columns:
+                rest[field] = value
+            elif value is not None:
+                name, kind = self.columns[field]
+                row[name] = str(value) if kind == "str" else value
+        return row | ({_OVERFLOW: json.dumps(rest, default=str)} if rest else {})
+
+
+def _common_kind(kinds: set[str]) -> str:
+    if kinds and kinds <= {"int", "long"}:
+        return "int"
+    if kinds == {"int", "float"}:
+        return "float"
+    return min(kinds) if len(kinds) == 1 and kinds <= _TYPES.keys() else "str"

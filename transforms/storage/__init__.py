@@ -1,0 +1,1 @@
+"""Files that carry records from one job to the next."""

@@ -1,0 +1,74 @@
+"""The annotations that are kept between runs: a folder of Parquet files for each model."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from models.encoder.vector_parts import WIDTH
+from models.errors import UserError
+from models.records import Annotation, Entity, Mention, Sentence, Time
+from transforms.storage.parts import read_table, write_table
+
+FORMAT_VERSION = 1
+
+_LISTS: dict[str, Any] = {"sentences": Sentence, "entities": Entity, "times": Time, "mentions": Mention}
+
+
+def _list_type(record: Any) -> pa.DataType:
+    types = {int: pa.int32(), str: pa.string()}
+    return pa.list_(pa.struct([(name, types[kind]) for name, kind in record.__annotations__.items()]))
+
+
+SCHEMA = pa.schema(
+    [
+        ("content_key", pa.string()),
+        *((name, _list_type(record)) for name, record in _LISTS.items()),
+        ("vectors", pa.binary()),
+    ]
+)
+
+
+def write_annotations(
+    url: str, annotations: Iterable[tuple[str, Annotation]], identity: Mapping[str, Any]
+) -> None:
+    rows = [
+        annotation._asdict() | {"content_key": key, "vectors": annotation.vectors.tobytes()}
+        for key, annotation in annotations
+    ]
+    metadata = {"sameevent": json.dumps({"format_version": FORMAT_VERSION, "model": identity})}
+    write_table(url, pa.Table.from_pylist(rows, SCHEMA.with_metadata(metadata)))
+
+
+def read_keys(url: str, model_id: str) -> list[str]:
+    return _checked(url, model_id, ["content_key"])["content_key"].to_pylist()
+
+
+def read_annotations(url: str, model_id: str) -> Iterator[tuple[str, Any]]:
+    table = _checked(url, model_id)
+    lists = [_records(table[name].combine_chunks(), record) for name, record in _LISTS.items()]
+    for key, vectors, *found in zip(
+        table["content_key"].to_pylist(), table["vectors"].to_pylist(), *lists, strict=True
+    ):
+        yield key, Annotation._make([*found, np.frombuffer(vectors, np.int8).reshape(-1, WIDTH)])
+
+
+def _records(column: pa.ListArray, record: Any) -> list[list[Any]]:
+    """Column by column, which is several times as fast as a dict for each struct."""
+    flat = list(map(record, *(values.to_pylist() for values in column.flatten().flatten())))
+    offsets = column.offsets.to_pylist()
+    return [flat[offsets[row] : offsets[row + 1]] for row in range(len(column))]
+
+
+def _checked(url: str, model_id: str, columns: list[str] | None = None) -> pa.Table:
+    table = read_table(url, columns)
+    about = json.loads((table.schema.metadata or {}).get(b"sameevent", b"{}"))
+    if about.get("format_version") != FORMAT_VERSION:
+        raise UserError(
+            f"{url} is not an annotation file of format {FORMAT_VERSION}. Move it away, or upgrade."
+        )
+    if about["model"]["id"] != model_id:
+        raise UserError(f"{url} was made by model {about['model']['id']}, not {model_id}. Move it away.")
+    return table

@@ -1,0 +1,43 @@
+"""Accepted articles, as they wait in the run's scratch folder."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import pyarrow as pa
+
+from models.records import Article
+from transforms.other_fields import from_json, to_json
+from transforms.storage.parts import Row, read_table
+
+# Enough sentences for batches of one length on the CPU, and to fill a GPU.
+BATCH_CHARACTERS = {"cpu": 60_000, "cuda": 1_500_000}
+
+SCHEMA = pa.schema(
+    [
+        ("doc_id", pa.string()),
+        ("date", pa.date32()),
+        *((name, pa.string()) for name in ("text", "title", "source")),
+        ("position", pa.int64()),
+        *((name, pa.string()) for name in ("publisher", "mentions", "other_fields")),
+    ]
+)
+
+
+def article_row(article: Article) -> Row:
+    return article._asdict() | {
+        "mentions": json.dumps(article.mentions),
+        "other_fields": to_json(article.other_fields),
+    }
+
+
+def read_articles(url: str) -> Iterator[Any]:
+    for row in read_table(url).to_pylist():
+        spans = json.loads(row["mentions"])
+        row["mentions"] = None if spans is None else tuple(map(tuple, spans))
+        yield Article(**row | {"other_fields": from_json(row["other_fields"])})
+
+
+def characters(row: Row) -> int:
+    """An article's weight, which is never zero."""
+    return len(row["text"]) + len(row["title"]) + 1
