@@ -1,4 +1,4 @@
-"""Real servers for the tests, each on loopback: S3, and Beam's Python job service."""
+"""What tests share: one run on the example, and real servers on loopback (S3, Beam's job service)."""
 
 import contextlib
 import json
@@ -138,3 +138,15 @@ def portable_runner_args(tmp_path_factory):
                 f"--job_endpoint={lines[0][-1]}",
                 f"--environment_config={lines[1][-1]}",
             ]
+
+
+@pytest.fixture(scope="session")
+def example_output(tmp_path_factory):
+    """The folder of one real run on the bundled example. Copy it before changing it."""
+    output = tmp_path_factory.mktemp("example") / "output"
+    command = [sys.executable, "-m", "pipelines.cluster", "--runner=DirectRunner", f"--output={output}"]
+    result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+    (output.parent / "stdout").write_text(result.stdout)
+    (output.parent / "stderr").write_text(result.stderr)
+    return output
