@@ -40,7 +40,7 @@ def decode_section(
     times: list[Time] = []
     for index, start, end in section.sentences:
         if given is None:
-            found = [(start + a, start + b) for a, b, _ in spans_of(best["trigger"][start:end])]
+            found = [_trimmed(section, start + a, start + b) for a, b, _ in spans_of(best["trigger"][start:end])]
             ranges = [(a, b, (spans[a][0], spans[b - 1][1])) for a, b in found if _has_letters(section, a, b)]
         else:
             ranges = [
@@ -74,6 +74,15 @@ def mention_of(trigger: Trigger, section: Section) -> Mention:
     return Mention(
         trigger.sentence, *trigger.span, lemma, trigger.pos, kind, polarity, modality, genericity, tense, 0
     )
+
+
+def _trimmed(section: Section, first: int, last: int) -> tuple[int, int]:
+    """Without the punctuation at either end."""
+    while first < last and not section.words[first][0].isalnum():
+        first += 1
+    while first < last and not section.words[last - 1][0].isalnum():
+        last -= 1
+    return first, last
 
 
 def _has_letters(section: Section, first: int, last: int) -> bool:

@@ -1,5 +1,7 @@
 """The evidence that two mentions in one story are the same event."""
 
+import re
+import zlib
 from collections.abc import Hashable, Iterable, Sequence
 from functools import lru_cache
 from typing import Any
@@ -12,9 +14,11 @@ from models.linking.linker import Linker
 from models.linking.profiles import NAME, profile_of, term_roles
 from models.linking.story_features import Matrix, TermTable, likeness, relative_likeness
 from models.linking.terms import Background, cosines, terms_of
+from models.ontology import load_ontology
 from models.records import FIELDS, Document, EventMention, standing
 from models.wordnet.lexicon import linked_synsets, synsets_of
 
+_DEFINITE = re.compile(r"(?i)(?:\b(?:the|this|that|his|her|its|their)|['’]s)\s+(?:\w+\s+)?$")
 _REACH = 20  # terms either side of a trigger
 _NEAR = 3.0  # terms, over which a neighbour's weight falls to 1/e
 
@@ -105,7 +109,7 @@ class StoryMentions:
         documents, places = np.unique(self.document[rows], return_inverse=True)
         if self.articles is None or len(documents) == 1:
             zeros = np.zeros((len(rows), len(rows)), np.float32)
-            return dict.fromkeys(("least_shortfall", "most_shortfall", "circle_shortfall"), zeros) | {
+            return dict.fromkeys(("same_side", "least_shortfall", "most_shortfall", "circle_shortfall"), zeros) | {
                 "article": zeros + 1
             }
         scores = likeness(self.articles.similarities(documents), self._story_weights)
@@ -120,15 +124,22 @@ class StoryMentions:
         features = {name: vectors[:, part] @ vectors[:, part].T / 127**2 for name, part in PARTS.items()}
         crossed = vectors[:, PARTS["left"]] @ vectors[:, PARTS["right"]].T / 127**2  # as in a passive
         features["crossed"] = np.maximum(crossed, crossed.T)
+        for name in ("usage", "sentence"):  # without what the whole story has in common
+            part = vectors[:, PARTS[name]] - 0.8 * vectors[:, PARTS[name]].mean(axis=0)
+            part /= np.linalg.norm(part, axis=1, keepdims=True) + 1
+            features[f"distinct_{name}"] = part @ part.T
         # A mention is an unlikely match when a neighbour in its sentence is a better one.
-        starts = np.flatnonzero(np.diff(sentences, prepend=-1))
-        for name in ("word", "usage"):
-            best = np.maximum.reduceat(features[name], starts, axis=1)
-            behind = np.repeat(best, np.diff(starts, append=len(rows)), axis=1) - features[name]
-            features[f"least_{name}_gap"], features[f"most_{name}_gap"] = (
-                np.minimum(behind, behind.T),
-                np.maximum(behind, behind.T),
-            )
+        overall = (features["word"] + features["usage"] + features["sentence"]) / 3
+        for name, values, groups in (
+            ("word", features["word"], sentences),
+            ("usage", features["usage"], sentences),
+            ("article", overall, self.document[rows]),
+        ):
+            starts = np.flatnonzero(np.diff(groups, prepend=-1))
+            best = np.maximum.reduceat(values - 2 * np.eye(len(rows), dtype=np.float32), starts, axis=1)
+            behind = (np.repeat(best, np.diff(starts, append=len(rows)), axis=1) - values).clip(min=0)
+            features[f"least_{name}_gap"] = np.minimum(behind, behind.T)
+            features[f"most_{name}_gap"] = np.maximum(behind, behind.T)
         return features
 
     def _term_features(self, rows: NDArray[np.int64]) -> dict[str, Matrix]:
@@ -153,34 +164,48 @@ class StoryMentions:
             f"terms_{name}": cosines(owners, columns, w, (len(rows), len(terms)))
             for name, w in weights.items()
         }
+        # Whether one's trigger stands near the other as a word of its own, as "quake" does in "quake damage".
+        heads = np.searchsorted(terms, self.head[rows]).clip(max=max(0, len(terms) - 1))
+        nearness = np.zeros((len(rows), len(terms) + 1), np.float32)
+        nearness[owners, columns] = near / rarity
+        beside = nearness[:, heads] * np.isin(self.head[rows], terms)
+        features["least_beside"], features["most_beside"] = np.minimum(beside, beside.T), np.maximum(beside, beside.T)
         for name in ("names", "figures"):
             features[f"both_{name}"] = _both(features[f"terms_{name}"].diagonal() > 0)
         return features
 
 
 def _trigger_features(mentions: Sequence[EventMention]) -> dict[str, Matrix]:
-    senses = list(dict.fromkeys((mention.lemma, mention.pos) for mention in mentions))
-    numbers = {sense: index for index, sense in enumerate(senses)}
-    places = np.array([numbers[mention.lemma, mention.pos] for mention in mentions])
+    senses = {sense: index for index, sense in enumerate(dict.fromkeys((m.lemma, m.pos) for m in mentions))}
+    places = np.array([senses[mention.lemma, mention.pos] for mention in mentions])
     # The (window, synset key) groups of Torabi Asr et al., within the story.
-    groups: dict[str, list[int]] = {}
-    for index, sense in enumerate(senses):
-        for synset in synsets_of(*sense):
-            groups.setdefault(synset, []).append(index)
-    kinship = np.eye(len(senses), dtype=np.int8) * 2
-    for index, sense in enumerate(senses):
-        for level, synsets in ((1, linked_synsets(*sense)), (2, synsets_of(*sense))):
-            for synset in groups.keys() & synsets:
-                for other in groups[synset]:
-                    kinship[index, other] = level
-    kinship = np.maximum(kinship, kinship.T)[places][:, places]
+    keys = [_synset_keys(*sense) for sense in senses]
+    columns = np.unique(np.concatenate([ids for ids, _ in keys]), return_inverse=True)[1]
+    owners = np.repeat(np.arange(len(keys)), [len(ids) for ids, _ in keys])
+    is_shared = np.bincount(columns) > 1
+    kept = is_shared[columns]
+    member = np.zeros((3, len(keys), is_shared.sum()), np.float32)  # any key, an own synset, weighted by rank
+    ranks = np.concatenate([rank for _, rank in keys])[kept]
+    member[:, owners[kept], (np.cumsum(is_shared) - 1)[columns[kept]]] = [np.ones(len(ranks)), ranks > 0, np.abs(ranks)]
+    same = np.eye(len(keys), dtype=bool)
+    linked = member[0] @ member[1].T > 0
+    kinship = {
+        "same_synset": same | (member[1] @ member[1].T > 0),
+        "related": same | linked | linked.T,
+        "kinship": np.maximum(np.sqrt(member[2] @ member[2].T).clip(max=1), same),
+    }
+    ace = load_ontology(None)  # as knowledge of synonyms, whichever ontology the user has
+    types = [ace.classify(m.lemma, m.pos, m.sentence, m.start - m.sentence_start, m.end - m.sentence_start) for m in mentions]
+    typed = np.array([name is not None for name in types])
     is_plural = np.array([m.pos == "n" and m.trigger[-1] in "sS" and m.lemma[-1:] != "s" for m in mentions])
     return {
         "same_lemma": _same(mention.lemma for mention in mentions),
         "same_trigger": _same(mention.trigger.lower() for mention in mentions),
         "same_stem": _same(mention.lemma[:4] for mention in mentions),
-        "same_synset": kinship == 2,
-        "related": kinship > 0,
+        **{name: values[places][:, places] for name, values in kinship.items()},
+        "same_type": _both(typed) & _same(types),
+        "other_type": _both(typed) & ~_same(types),
+        "either_typed": ~_both(~typed),
         "one_plural": ~_equal(is_plural),
     }
 
@@ -191,6 +216,8 @@ def _attribute_features(mentions: Sequence[EventMention]) -> dict[str, Matrix]:
         "same_standing": _same(map(standing, mentions)),
     }
     for name, flags in (
+        ("phrase", [" " in mention.trigger for mention in mentions]),
+        ("definite", [bool(_DEFINITE.search(m.sentence[: m.start - m.sentence_start][-30:])) and m.pos == "n" for m in mentions]),
         ("verb", [mention.pos == "v" for mention in mentions]),
         ("reporting", [mention.event_class == "reporting" for mention in mentions]),
         ("state", [mention.event_class == "state" for mention in mentions]),
@@ -203,6 +230,16 @@ def _attribute_features(mentions: Sequence[EventMention]) -> dict[str, Matrix]:
     features["same_time"] = timed & _same(times)
     features["other_time"] = timed & ~features["same_time"] & _same(map(len, times))  # two days, or two years
     return features
+
+
+@lru_cache(maxsize=1 << 14)
+def _synset_keys(lemma: str, pos: str) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
+    """Hashes of a lemma's keys, with weights: falling by rank for its own synsets, negative for linked ones."""
+    own = synsets_of(lemma, pos) or (lemma,)
+    linked = linked_synsets(lemma, pos).difference(own)
+    weights = {name: (1 + rank) ** -0.7 for rank, name in enumerate(own)}
+    weights |= dict.fromkeys(sorted(linked), -((1 + len(linked)) ** -0.5))
+    return np.array([zlib.crc32(name.encode()) for name in weights]), np.array([*weights.values()], np.float32)
 
 
 @lru_cache(maxsize=1 << 14)

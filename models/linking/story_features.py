@@ -69,7 +69,10 @@ def relative_likeness(scores: Matrix) -> dict[str, Matrix]:
     capped = np.minimum(scores, np.maximum(usual[:, None], usual))
     between = circle @ capped @ circle.T / circle[0].sum() ** 2
     within = between.diagonal()
+    # The story's main fault line: positive for two articles on one side of it, and negative across it.
+    values, axes = np.linalg.eigh(capped - capped.mean(axis=0) - capped.mean(axis=1)[:, None] + capped.mean())
     return {
+        "same_side": values[-1] * np.outer(axes[:, -1], axes[:, -1]),
         "least_shortfall": np.minimum(shortfall, shortfall.T),
         "most_shortfall": np.maximum(shortfall, shortfall.T),
         "circle_shortfall": (within[:, None] + within) / 2 - between,

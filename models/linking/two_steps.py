@@ -12,10 +12,11 @@ from models.linking.story_features import Matrix
 _HOPELESS = 0.04  # clusters whose best pair of mentions is below this are not scored again
 # Features of mention pairs whose mean and maximum describe a pair of clusters.
 _CARRIED = (
-    "same_document", "same_sentence", "same_lemma", "related", "word", "usage", "sentence", "least_word_gap",
-    "terms_context", "terms_near", "terms_names", "same_time", "other_time", "article", "circle_shortfall", "least_shortfall", "least_spread", "most_spread",
-    "either_reporting", "least_repeats",
-)  # fmt: skip
+    *("same_document", "same_sentence", "same_lemma", "related", "word", "usage", "distinct_usage", "sentence"),
+    *("least_word_gap", "least_article_gap", "least_beside", "terms_context", "terms_near", "terms_names"),
+    *("same_time", "other_time", "article", "same_side", "circle_shortfall", "least_shortfall"),
+    *("same_type", "kinship", "least_spread", "most_spread", "either_reporting", "least_repeats"),
+)
 
 
 class Constraints(NamedTuple):
@@ -77,8 +78,12 @@ def cluster_table(
     order = np.argsort(pairs[rows, columns], kind="stable")
     if not len(order):
         return first, second, np.zeros((0, 0), np.float32)
+    # How well the other mentions of the two sentences match each other.
+    mates = (features["same_sentence"] & ~np.eye(len(scores), dtype=bool)).astype(np.float32)
+    mates /= np.sqrt(mates.sum(axis=1, keepdims=True).clip(min=1))
+    support = mates @ scores @ mates.T
     values = pair_table(
-        {"scores": scores} | {name: features[name] for name in _CARRIED}, rows[order], columns[order]
+        {"scores": scores, "support": support} | {name: features[name] for name in _CARRIED}, rows[order], columns[order]
     )
     sizes = np.bincount(members)
     counts = sizes[first] * sizes[second]

@@ -26,6 +26,7 @@ from models.training.optimizer import optimizer_step
 _BATCH_WORDS = 340
 _LOSS_WEIGHTS = {"trigger": 2.0, "time": 1.0, "pos": 0.3, "entity": 2.0, "contextual": 1.0, "lexical": 1.0}
 _ATTRIBUTE_WEIGHT = 1.0
+_EARLY_SHARE = 0.25
 _MARKED_SHARE = 0.25  # of the sentences with attributes are also shown once with markers
 
 
@@ -156,7 +157,16 @@ def train_tagger(
         tagger.train()
         losses = [step(tagger.loss(batch, rng)) for batch in epoch_batches]
         report(f"encoder: epoch {epoch} of {epochs}, loss {np.mean(losses):.3f}")
+        if epoch == 1:
+            early = tagger.trained_tensors()
+    final = tagger.trained_tensors()
+    tagger.load_trained({name: _blend(early[name], value) for name, value in final.items()})
     tagger.eval()
+
+
+def _blend(early: Any, final: Any) -> Any:
+    """Late epochs memorize the few trigger sentences. Weights part of the way back do better on new topics."""
+    return _EARLY_SHARE * early.astype(np.float32) + (1 - _EARLY_SHARE) * final.astype(np.float32)
 
 
 def _epochs(mixture: Mixture, epochs: int, rng: random.Random) -> Iterator[list[Item]]:
