@@ -1,0 +1,61 @@
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+PACKAGES = ("pipelines", "runners", "transforms", "models")
+BEAM = "2.78.0"  # exactly: the local runner uses its internals, and a cluster must match it
+
+setup(
+    name="sameevent",
+    version="0.1.0",
+    description="Finds which mentions in a dated news corpus are the same real-world event.",
+    long_description=Path(__file__).with_name("README.md").read_text(encoding="utf-8"),
+    long_description_content_type="text/markdown",
+    python_requires=">=3.11",
+    packages=find_packages(include=[*PACKAGES, *(f"{name}.*" for name in PACKAGES)]),
+    package_data={
+        "pipelines": ["example/*"],
+        "models": ["weights/*"],
+        "models.ontology": ["*.toml"],
+        "models.report": ["assets/*"],
+        "models.wordnet": ["*.tsv.gz", "*.txt"],
+    },
+    install_requires=[
+        f"apache-beam=={BEAM}",
+        "fsspec>=2025.1",
+        "grpcio",  # Beam sets its version
+        "huggingface-hub>=1.0",
+        "jinja2>=3.1",
+        "nltk>=3.9",
+        "numpy>=2.0",
+        "onnx>=1.17",
+        "onnxruntime>=1.20",
+        "openpyxl>=3.1",
+        "psutil>=6",
+        "pyarrow>=18",
+        "python-dateutil>=2.9",
+        "rich>=13",
+        "safetensors>=0.5",
+        "scipy>=1.14",
+        "tokenizers>=0.21",
+        "torch>=2.6",
+        "transformers>=5.0",
+    ],
+    extras_require={
+        "s3": ["s3fs"],
+        "gcp": [f"apache-beam[gcp]=={BEAM}", "gcsfs"],
+        "test": [
+            f"apache-beam[gcp]=={BEAM}",
+            "duckdb",
+            "hypothesis",
+            "mypy",
+            "pandas",
+            "playwright",
+            "pytest",
+            "ruff",
+            "s3fs",
+            "scorch",
+            "types-python-dateutil",
+        ],
+    },
+)
