@@ -9,8 +9,8 @@ import apache_beam as beam
 from models.events.rows import event_rows
 from models.linking.events import link_story
 from models.linking.linker import load_linker
-from models.linking.profiles import profile_of
-from models.linking.stories import find_stories, settle_claims, views_of
+from models.linking.stories.grouping import find_stories, settle_claims, views_of
+from models.linking.stories.profiles import profile_of
 from models.records import window_of
 from models.selection import ClusterSettings, selected_mentions
 from models.wordnet.incremental import WordnetSettings, cluster_key, keyed_entries, resolve

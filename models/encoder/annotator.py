@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from scipy.special import expit
 from torch import Tensor, nn
 
 from models.encoder.backends import make_backend
@@ -20,7 +21,7 @@ from models.encoder.sections import Section, place_given_mentions, sections_of
 from models.encoder.settings import InferenceSettings
 from models.encoder.vector_parts import WIDTH
 from models.encoder.vectors import Projection, mention_vectors
-from models.linking.chains import ChainModel, ChainSettings, chains_of
+from models.linking.chains import ChainModel, ChainSettings, antecedents_of, chains_of
 from models.records import ATTRIBUTES, Annotation, Entity, Mention, Span, Time, TokenizedArticle, standing
 from models.text.stopwords import STOPWORDS
 from models.trained import TrainedModel
@@ -173,11 +174,15 @@ class Annotator:
         if self.chains and len(mentions) > 1:
             events = torch.cat([self.chains.events(*subwords) for subwords in draft.subwords])
             scores = self.chains(events, draft.label_indices().to(events.device))
-            chains = chains_of(
-                scores, self.chains.settings.margin, [standing(mention) for mention in mentions]
-            )
+            standings = [standing(mention) for mention in mentions]
+            chains = chains_of(scores, self.chains.settings.margin, standings)
+            mentions = [
+                mention._replace(chain=chain, antecedent=best, antecedent_percent=round(100 * expit(score)))
+                for mention, chain, (best, score) in zip(
+                    mentions, chains, antecedents_of(scores, standings), strict=True
+                )
+            ]
         else:
-            chains = list(range(len(mentions)))
-        mentions = [mention._replace(chain=chain) for mention, chain in zip(mentions, chains, strict=True)]
+            mentions = [mention._replace(chain=index) for index, mention in enumerate(mentions)]
         vectors = np.concatenate(draft.vectors) if mentions else np.zeros((0, WIDTH), np.int8)
         return Annotation(draft.tokenized.sentences, draft.entities, draft.times, mentions, vectors)

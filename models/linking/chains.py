@@ -1,5 +1,6 @@
 """The within-document coreference model of Yao et al. 2023, section 4.1."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -117,14 +118,20 @@ class ChainModel(nn.Module):
         return scores
 
 
-def chains_of(scores: Tensor, margin: float, standings: Sequence[object]) -> list[int]:
-    """For each mention, the first of its chain. Only mentions of equal standing are chained."""
+def antecedents_of(scores: Tensor, standings: Sequence[object]) -> list[tuple[int, float]]:
+    """For each mention, its best antecedent and that one's score. It has none, -1, if their standing differs."""
+    none = -1, -math.inf
     if len(scores) < 2:
-        return list(range(len(scores)))
+        return [none] * len(scores)
     best, back = (column.tolist() for column in scores.max(dim=1))
+    found = [(mention - back[mention] - 1, score) for mention, score in enumerate(best)]
+    return [pair if standings[pair[0]] == standings[mention] else none for mention, pair in enumerate(found)]
+
+
+def chains_of(scores: Tensor, margin: float, standings: Sequence[object]) -> list[int]:
+    """For each mention, the first of its chain."""
     chains = list(range(len(scores)))
-    for mention, score in enumerate(best):
-        antecedent = mention - back[mention] - 1
-        if score > margin and standings[mention] == standings[antecedent]:
+    for mention, (antecedent, score) in enumerate(antecedents_of(scores, standings)):
+        if score > margin:
             chains[mention] = chains[antecedent]
     return chains

@@ -6,7 +6,7 @@ import numpy as np
 
 from models.events.identity import in_conflict
 from models.linking.agglomerate import FORBIDDEN
-from models.linking.story_features import Matrix
+from models.linking.matrices import Matrix
 from models.linking.two_steps import Constraints
 from models.ontology import Ontology
 from models.records import EventMention

@@ -8,8 +8,8 @@ import numpy as np
 from models.linking.agglomerate import average_link
 from models.linking.constraints import constraints_of
 from models.linking.evidence import Evidence
+from models.linking.features.context import StoryMentions
 from models.linking.linker import Linker
-from models.linking.mention_features import StoryMentions
 from models.linking.two_steps import first_step, pair_scores, second_step
 from models.records import Document, Link
 from models.selection import ClusterSettings, selected_mentions

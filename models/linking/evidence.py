@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from models.linking.story_features import Matrix
+from models.linking.matrices import Matrix
 from models.records import EventMention, Link
 
-_FAINT = 0.02  # a match below this is no near miss
+FAINT = 0.02  # a match below this is no near miss
 # The first of each group that holds is given: a feature, the value it must pass, and the words for it.
 _REASONS = (
     (("same_lemma", 0, "same lemma"), ("related", 0, "related in WordNet"), ("word", 0.3, "similar trigger")),
@@ -34,7 +34,7 @@ class Evidence:
         for row, score, other in zip(
             rows.tolist(), outside.max(1).tolist(), rows[outside.argmax(1)].tolist(), strict=True
         ):
-            if score > self._misses.get(row, (_FAINT, 0))[0]:
+            if score > self._misses.get(row, (FAINT, 0))[0]:
                 self._misses[row] = score, other
         np.fill_diagonal(together, False)
         linked = np.flatnonzero(together.any(axis=1))

@@ -5,33 +5,11 @@ from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit
 
 from models.encoder.base import Tensors
+from models.linking.scorers import Scorer
 from models.linking.terms import Background
 from models.trained import TrainedModel
-
-
-@dataclass(frozen=True)
-class Scorer:
-    """A network with one hidden layer beside a linear term. The mean of several has the same form."""
-
-    linear: NDArray[np.float32]  # [features]
-    hidden: NDArray[np.float32]  # [units, features]
-    hidden_bias: NDArray[np.float32]  # [units]
-    output: NDArray[np.float32]  # [units]
-    bias: NDArray[np.float32]  # [1]
-
-    def logits(self, features: NDArray[np.float32]) -> NDArray[np.float32]:
-        """From [features, pairs] to [pairs]."""
-        logits = self.linear @ features + self.bias
-        for first in range(0, features.shape[1], 4096):  # the hidden layer stays in cache
-            units = self.hidden @ features[:, first : first + 4096] + self.hidden_bias[:, None]
-            logits[first : first + 4096] += self.output @ np.maximum(units, 0, out=units)
-        return logits
-
-    def probabilities(self, features: NDArray[np.float32]) -> NDArray[np.float32]:
-        return expit(self.logits(features))
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,21 @@ from numpy.typing import NDArray
 
 from models.linking.agglomerate import average_link, mean_scores, reduce_blocks
 from models.linking.linker import Linker
-from models.linking.story_features import Matrix
+from models.linking.matrices import Matrix
 
 _HOPELESS = 0.04  # clusters whose best pair of mentions is below this are not scored again
 # Features of mention pairs whose mean and maximum describe a pair of clusters.
 _CARRIED = (
-    *("same_document", "same_sentence", "same_lemma", "related", "word", "usage", "distinct_usage", "sentence"),
+    *(
+        "same_document",
+        "same_sentence",
+        "same_lemma",
+        "related",
+        "word",
+        "usage",
+        "distinct_usage",
+        "sentence",
+    ),
     *("least_word_gap", "least_article_gap", "least_beside", "terms_context", "terms_near", "terms_names"),
     *("same_time", "other_time", "article", "same_side", "circle_shortfall", "least_shortfall"),
     *("same_type", "kinship", "least_spread", "most_spread", "either_reporting", "least_repeats"),
@@ -42,6 +51,7 @@ def worth_scoring(features: dict[str, Matrix]) -> tuple[Any, Any]:
     """Pairs with kindred triggers, or with alike ones, or in alike contexts."""
     alike = (
         features["related"]
+        | features["same_type"]
         | (features["word"] > 0.15)
         | (features["usage"] > 0.4)
         | (features["terms_near"] > 0.3)
@@ -83,7 +93,9 @@ def cluster_table(
     mates /= np.sqrt(mates.sum(axis=1, keepdims=True).clip(min=1))
     support = mates @ scores @ mates.T
     values = pair_table(
-        {"scores": scores, "support": support} | {name: features[name] for name in _CARRIED}, rows[order], columns[order]
+        {"scores": scores, "support": support} | {name: features[name] for name in _CARRIED},
+        rows[order],
+        columns[order],
     )
     sizes = np.bincount(members)
     counts = sizes[first] * sizes[second]

@@ -11,11 +11,12 @@ from models.errors import UserError
 from models.events.context import event_mentions
 from models.linking.agglomerate import mean_scores
 from models.linking.events import link_story
+from models.linking.features.context import StoryMentions
 from models.linking.linker import Linker
-from models.linking.mention_features import StoryMentions
-from models.linking.profiles import profile_of
-from models.linking.stories import group_into_stories
-from models.linking.story_features import STORY_KINDS, Matrix, TermTable
+from models.linking.matrices import Matrix
+from models.linking.stories.grouping import group_into_stories
+from models.linking.stories.likeness import STORY_KINDS, TermTable
+from models.linking.stories.profiles import profile_of
 from models.linking.terms import Background, terms_of
 from models.linking.two_steps import (
     Constraints,

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from torch import nn
 from torch.nn import functional
 
-from models.linking.linker import Scorer
+from models.linking.scorers import Scorer
 from models.training.optimizer import optimizer_step
 
 _BATCH = 512

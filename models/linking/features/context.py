@@ -1,24 +1,20 @@
-"""The evidence that two mentions in one story are the same event."""
+"""Features from what surrounds two mentions: their sentences, their articles and their story."""
 
-import re
-import zlib
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from models.encoder.vector_parts import PARTS
+from models.linking.features.triggers import attribute_features, trigger_features
 from models.linking.linker import Linker
-from models.linking.profiles import NAME, profile_of, term_roles
-from models.linking.story_features import Matrix, TermTable, likeness, relative_likeness
+from models.linking.matrices import Matrix, both, equal, extremes
+from models.linking.stories.likeness import TermTable, likeness, relative_likeness
+from models.linking.stories.profiles import NAME, profile_of, term_roles
 from models.linking.terms import Background, cosines, terms_of
-from models.ontology import load_ontology
-from models.records import FIELDS, Document, EventMention, standing
-from models.wordnet.lexicon import linked_synsets, synsets_of
+from models.records import FIELDS, Document, EventMention
 
-_DEFINITE = re.compile(r"(?i)(?:\b(?:the|this|that|his|her|its|their)|['’]s)\s+(?:\w+\s+)?$")
 _REACH = 20  # terms either side of a trigger
 _NEAR = 3.0  # terms, over which a neighbour's weight falls to 1/e
 
@@ -90,10 +86,10 @@ class StoryMentions:
     def features(self, rows: NDArray[np.int64]) -> dict[str, Matrix]:
         """Each feature for all pairs of these mentions. All are symmetric."""
         mentions = [self.mentions[row] for row in rows]
-        same_document = _equal(self.document[rows])
+        same_document = equal(self.document[rows])
         sentences = self.document[rows] << 32 | self.sentence[rows]
-        features = {"same_document": same_document, "same_sentence": _equal(sentences)}
-        features |= _trigger_features(mentions) | _attribute_features(mentions)
+        features = {"same_document": same_document, "same_sentence": equal(sentences)}
+        features |= trigger_features(mentions) | attribute_features(mentions)
         features |= self._vector_features(rows, sentences) | self._term_features(rows)
         for name, values in (
             ("rarity", self.head_rarity[rows] / 5),
@@ -101,7 +97,7 @@ class StoryMentions:
             ("spread", self.spread[rows]),
             ("depth", np.log1p(self.sentence[rows].clip(max=30)) / 2),
         ):
-            features[f"least_{name}"], features[f"most_{name}"] = _extremes(values)
+            features[f"least_{name}"], features[f"most_{name}"] = extremes(values)
         features["story_size"] = np.full(same_document.shape, min(self.size, 3.0) / 2, np.float32)
         return features | self._article_features(rows)
 
@@ -109,9 +105,9 @@ class StoryMentions:
         documents, places = np.unique(self.document[rows], return_inverse=True)
         if self.articles is None or len(documents) == 1:
             zeros = np.zeros((len(rows), len(rows)), np.float32)
-            return dict.fromkeys(("same_side", "least_shortfall", "most_shortfall", "circle_shortfall"), zeros) | {
-                "article": zeros + 1
-            }
+            return dict.fromkeys(
+                ("same_side", "least_shortfall", "most_shortfall", "circle_shortfall"), zeros
+            ) | {"article": zeros + 1}
         scores = likeness(self.articles.similarities(documents), self._story_weights)
         np.fill_diagonal(scores, 1)
         return {
@@ -169,77 +165,13 @@ class StoryMentions:
         nearness = np.zeros((len(rows), len(terms) + 1), np.float32)
         nearness[owners, columns] = near / rarity
         beside = nearness[:, heads] * np.isin(self.head[rows], terms)
-        features["least_beside"], features["most_beside"] = np.minimum(beside, beside.T), np.maximum(beside, beside.T)
+        features["least_beside"], features["most_beside"] = (
+            np.minimum(beside, beside.T),
+            np.maximum(beside, beside.T),
+        )
         for name in ("names", "figures"):
-            features[f"both_{name}"] = _both(features[f"terms_{name}"].diagonal() > 0)
+            features[f"both_{name}"] = both(features[f"terms_{name}"].diagonal() > 0)
         return features
-
-
-def _trigger_features(mentions: Sequence[EventMention]) -> dict[str, Matrix]:
-    senses = {sense: index for index, sense in enumerate(dict.fromkeys((m.lemma, m.pos) for m in mentions))}
-    places = np.array([senses[mention.lemma, mention.pos] for mention in mentions])
-    # The (window, synset key) groups of Torabi Asr et al., within the story.
-    keys = [_synset_keys(*sense) for sense in senses]
-    columns = np.unique(np.concatenate([ids for ids, _ in keys]), return_inverse=True)[1]
-    owners = np.repeat(np.arange(len(keys)), [len(ids) for ids, _ in keys])
-    is_shared = np.bincount(columns) > 1
-    kept = is_shared[columns]
-    member = np.zeros((3, len(keys), is_shared.sum()), np.float32)  # any key, an own synset, weighted by rank
-    ranks = np.concatenate([rank for _, rank in keys])[kept]
-    member[:, owners[kept], (np.cumsum(is_shared) - 1)[columns[kept]]] = [np.ones(len(ranks)), ranks > 0, np.abs(ranks)]
-    same = np.eye(len(keys), dtype=bool)
-    linked = member[0] @ member[1].T > 0
-    kinship = {
-        "same_synset": same | (member[1] @ member[1].T > 0),
-        "related": same | linked | linked.T,
-        "kinship": np.maximum(np.sqrt(member[2] @ member[2].T).clip(max=1), same),
-    }
-    ace = load_ontology(None)  # as knowledge of synonyms, whichever ontology the user has
-    types = [ace.classify(m.lemma, m.pos, m.sentence, m.start - m.sentence_start, m.end - m.sentence_start) for m in mentions]
-    typed = np.array([name is not None for name in types])
-    is_plural = np.array([m.pos == "n" and m.trigger[-1] in "sS" and m.lemma[-1:] != "s" for m in mentions])
-    return {
-        "same_lemma": _same(mention.lemma for mention in mentions),
-        "same_trigger": _same(mention.trigger.lower() for mention in mentions),
-        "same_stem": _same(mention.lemma[:4] for mention in mentions),
-        **{name: values[places][:, places] for name, values in kinship.items()},
-        "same_type": _both(typed) & _same(types),
-        "other_type": _both(typed) & ~_same(types),
-        "either_typed": ~_both(~typed),
-        "one_plural": ~_equal(is_plural),
-    }
-
-
-def _attribute_features(mentions: Sequence[EventMention]) -> dict[str, Matrix]:
-    features = {
-        "same_class": _same(mention.event_class for mention in mentions),
-        "same_standing": _same(map(standing, mentions)),
-    }
-    for name, flags in (
-        ("phrase", [" " in mention.trigger for mention in mentions]),
-        ("definite", [bool(_DEFINITE.search(m.sentence[: m.start - m.sentence_start][-30:])) and m.pos == "n" for m in mentions]),
-        ("verb", [mention.pos == "v" for mention in mentions]),
-        ("reporting", [mention.event_class == "reporting" for mention in mentions]),
-        ("state", [mention.event_class == "state" for mention in mentions]),
-        ("future", [mention.tense == "future" for mention in mentions]),
-        ("past", [mention.tense == "past" for mention in mentions]),
-    ):
-        features[f"both_{name}"], features[f"either_{name}"] = _extremes(np.array(flags))
-    times = [(mention.event_time or "")[:10] for mention in mentions]
-    timed = _both(np.array([len(time) for time in times]) > 0)
-    features["same_time"] = timed & _same(times)
-    features["other_time"] = timed & ~features["same_time"] & _same(map(len, times))  # two days, or two years
-    return features
-
-
-@lru_cache(maxsize=1 << 14)
-def _synset_keys(lemma: str, pos: str) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
-    """Hashes of a lemma's keys, with weights: falling by rank for its own synsets, negative for linked ones."""
-    own = synsets_of(lemma, pos) or (lemma,)
-    linked = linked_synsets(lemma, pos).difference(own)
-    weights = {name: (1 + rank) ** -0.7 for rank, name in enumerate(own)}
-    weights |= dict.fromkeys(sorted(linked), -((1 + len(linked)) ** -0.5))
-    return np.array([zlib.crc32(name.encode()) for name in weights]), np.array([*weights.values()], np.float32)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -250,21 +182,3 @@ def _head_term(trigger: str, pos: str) -> int:
 
 def _count(ordered: NDArray[np.int64], lows: NDArray[np.int64], width: int) -> NDArray[np.int64]:
     return np.searchsorted(ordered, lows + (width - 1), side="right") - np.searchsorted(ordered, lows)
-
-
-def _equal(values: NDArray[Any]) -> Matrix:
-    return values[:, None] == values
-
-
-def _same(values: Iterable[Hashable]) -> Matrix:
-    codes: dict[Hashable, int] = {}
-    return _equal(np.array([codes.setdefault(value, len(codes)) for value in values]))
-
-
-def _both(flags: NDArray[np.bool_]) -> Matrix:
-    return flags[:, None] & flags
-
-
-def _extremes(values: NDArray[Any]) -> tuple[Matrix, Matrix]:
-    values = values.astype(np.float32)
-    return np.minimum(values[:, None], values), np.maximum(values[:, None], values)

@@ -1,16 +1,15 @@
 """How alike articles are: the evidence that two of them report one story."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from models.linking.profiles import LEAD, NAME, PERSON, PLACE, Profile
+from models.linking.matrices import Matrix
+from models.linking.stories.profiles import LEAD, NAME, PERSON, PLACE, Profile
 from models.linking.terms import Background, cosines
 
 STORY_KINDS = ("all", "lead", "names", "persons", "places", "figures")
-Matrix = NDArray[Any]
 
 _PRIOR_ARTICLES = 40  # that the background counts for, so that a handful of articles still have rare terms
 _PEERS = 3

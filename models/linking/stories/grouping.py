@@ -13,10 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from models.linking.agglomerate import average_link
-from models.linking.blocks import blocks_of
 from models.linking.linker import Linker
-from models.linking.profiles import SKETCH_SIZE, Profile
-from models.linking.story_features import STORY_KINDS, Matrix, TermTable, likeness
+from models.linking.matrices import Matrix
+from models.linking.stories.blocks import blocks_of
+from models.linking.stories.likeness import STORY_KINDS, TermTable, likeness
+from models.linking.stories.profiles import SKETCH_SIZE, Profile
 from models.records import window_of
 
 _GAP_PENALTY = 0.03  # times the log of the days between two articles

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from models.linking.story_features import TermTable
+from models.linking.stories.likeness import TermTable
 
 MAX_BLOCK = 1000
 _SMALL_BLOCK = 200  # smaller ones are packed together

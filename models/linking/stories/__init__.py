@@ -1,0 +1,1 @@
+"""Which articles report one story. Mentions are linked within a story alone."""
