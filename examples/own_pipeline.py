@@ -1,0 +1,43 @@
+"""A Beam pipeline of your own: JSON Lines in, one Parquet file of the events reported more than once out."""
+
+import argparse
+import datetime
+import json
+import logging
+
+import apache_beam as beam
+from apache_beam.options.pipeline_options import PipelineOptions
+
+from models.records import Article
+from models.selection import ClusterSettings
+from transforms.annotate import Annotate
+from transforms.events import ClusterEvents
+from transforms.schemas import TABLES
+
+
+def parse_article(line: str) -> Article:
+    record = json.loads(line)
+    return Article(record["id"], datetime.date.fromisoformat(record["date"]), record["text"], record["title"])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, epilog="Any other flag goes to Apache Beam.")
+    parser.add_argument("input", help="JSON Lines with id, date, title and text")
+    parser.add_argument("output", help="the Parquet file to write")
+    paths, beam_args = parser.parse_known_args()
+
+    # Beam's default runner would try to download Prism.
+    with beam.Pipeline(options=PipelineOptions(["--runner=FnApiRunner", *beam_args])) as pipeline:
+        articles = pipeline | beam.io.ReadFromText(paths.input) | beam.Map(parse_article)
+        documents, rejects = articles | Annotate()
+        _, clusters, _ = documents | ClusterEvents(ClusterSettings(window_days=14))
+        rejects | beam.Map(lambda reject: logging.warning("%s: %.100s", reject.reason, reject.record))
+        (
+            clusters
+            | beam.Filter(lambda event: event["n_reports"] > 1)
+            | beam.io.WriteToParquet(paths.output, TABLES["clusters"], shard_name_template="")
+        )
+
+
+if __name__ == "__main__":
+    main()
