@@ -77,14 +77,9 @@ def fetch_job_server(flink_version: str = "1.20", given: Path | None = None) -> 
             raise UserError(f"Fetching Beam's job server, {artifact}, needs Maven (`mvn`). {remedy}")
         else:
             # Beam's own download ignores the mirrors and proxies in Maven's settings.
-            maven = [
-                "mvn",
-                "-B",
-                "-q",
-                "dependency:copy",
-                f"-Dartifact={artifact}",
-                f"-DoutputDirectory={temporary}",
-            ]
+            # Without -U, Maven would answer from its memory of a failed attempt for a day.
+            maven = ["mvn", "-B", "-q", "-U", "dependency:copy"]
+            maven += [f"-Dartifact={artifact}", f"-DoutputDirectory={temporary}"]
             done = subprocess.run(maven, cwd=temporary, capture_output=True, text=True)
             if done.returncode:
                 answer = re.search(r"(?<=Unable to find artifact\. ).*|Could not .*", done.stdout)
