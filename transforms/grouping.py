@@ -22,7 +22,7 @@ Extent = tuple[str, int, int]  # a file, an offset and a length
 
 @dataclass(frozen=True)
 class Spill:
-    """Beam's local runner groups in the driver's memory. With this, it holds one slice of the keys at a time."""
+    """Beam's local runner groups in the driver's memory. With this, it holds a slice of keys at a time."""
 
     folder: str
     slices: int
@@ -36,7 +36,7 @@ class Spill:
 
 @dataclass(eq=False)
 class Group(beam.PTransform):
-    """From a tuple of collections of (key, value) to (key, [values of the first], [values of the second], ...).
+    """From a tuple of collections of (key, value) to (key, [values of the first], [of the second], ...).
 
     Keys are strings, integers or tuples of them.
     """

@@ -39,7 +39,7 @@ def split_rejects(records: Any) -> tuple[Any, Any]:
 
 @dataclass(eq=False)
 class StageArticles(beam.PTransform):
-    """From (articles, rejects, annotation files), writes the articles, those that wait for inference, and a tally."""
+    """From (articles, rejects, annotation files), writes the articles, the unannotated ones and a tally."""
 
     workspace: Workspace
     batch_characters: int

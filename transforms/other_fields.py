@@ -53,7 +53,7 @@ class OtherColumns:
 
     @classmethod
     def of(cls, seen: Iterable[tuple[str, str]]) -> "OtherColumns":
-        """From every (field, kind) in the corpus. A name that is taken, in any letter case, gets `input_` before it."""
+        """From every (field, kind) in the corpus. A name taken in any letter case gets `input_` before it."""
         kinds: dict[str, set[str]] = {}
         for field, kind in sorted(seen):
             kinds.setdefault(field, set()).update({kind} - {"null"})

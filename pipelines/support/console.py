@@ -70,8 +70,8 @@ def describe_pace(done: float, total: float, seconds: float) -> str:
 
 def summary(counts: dict[str, int], largest: list[dict[str, Any]], seconds: float, output: str) -> None:
     print(
-        f"\n{counts['records']:,} records: {counts['documents']:,} documents and {counts['rejects']:,} rejects."
-        f" {counts['annotated']:,} needed inference."
+        f"\n{counts['records']:,} records: {counts['documents']:,} documents"
+        f" and {counts['rejects']:,} rejects. {counts['annotated']:,} needed inference."
         f"\n{counts['mentions']:,} mentions of {counts['clusters']:,} events,"
         f" {counts['popular']:,} of them in more than one article."
         f"\n{seconds:,.0f} s, {counts['words'] / seconds:,.0f} words/s."
@@ -79,9 +79,8 @@ def summary(counts: dict[str, int], largest: list[dict[str, Any]], seconds: floa
     if largest:
         print("\nMost reported events:")
     for event in largest:
-        print(
-            f"  {_printable(event['label'])}  (reports: {event['n_reports']}, mentions: {event['n_mentions']})"
-        )
+        sizes = f"reports: {event['n_reports']}, mentions: {event['n_mentions']}"
+        print(f"  {_printable(event['label'])}  ({sizes})")
         example = _printable(event["example"])
         example = example if len(example) <= _EXAMPLE_WIDTH else f"{example[:_EXAMPLE_WIDTH]}..."
         print(textwrap.fill(example, 100, initial_indent="      ", subsequent_indent="      "))

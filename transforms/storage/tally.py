@@ -1,4 +1,4 @@
-"""Small results that a job hands to the driver. They come from the data, since Flink's metrics count retries."""
+"""Small results that a job hands to the driver. They come from the data: Flink's metrics count retries."""
 
 import json
 from dataclasses import dataclass
