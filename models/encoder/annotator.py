@@ -20,7 +20,8 @@ from models.encoder.pieces import OPEN, Splitter
 from models.encoder.sections import Section, place_given_mentions, sections_of
 from models.encoder.settings import InferenceSettings
 from models.encoder.vector_parts import WIDTH
-from models.encoder.vectors import Projection, mention_vectors
+from models.encoder.vectors import Projection, mention_vectors, words_that_count
+from models.errors import UserError
 from models.linking.chains import ChainModel, ChainSettings, antecedents_of, chains_of
 from models.records import ATTRIBUTES, Annotation, Entity, Mention, Span, Time, TokenizedArticle, standing
 from models.text.stopwords import STOPWORDS
@@ -43,9 +44,8 @@ class Draft:
     vectors: list[Any] = field(default_factory=list)
     # For each section, the arguments of `ChainModel.events`.
     subwords: list[tuple[Tensor, Tensor, Tensor]] = field(default_factory=list)
-    trigger_pieces: list[list[int]] = field(
-        default_factory=list
-    )  # for each section, the rows those came from
+    # For each section, the rows that those came from.
+    trigger_pieces: list[list[int]] = field(default_factory=list)
 
     def label_indices(self) -> Tensor:
         """The five features of the chain model [mentions, 5]."""
@@ -60,11 +60,24 @@ class Draft:
 class Annotator:
     def __init__(self, settings: InferenceSettings, model: TrainedModel | None = None) -> None:
         model = model or TrainedModel.open(settings.model)
+        self.settings = settings
+        try:
+            self._load(model)
+        except KeyError as error:
+            raise UserError(
+                f"The files in {model.folder} do not fit together: {error} is missing. "
+                "Copy the whole folder that pipelines.train wrote."
+            ) from error
+        self.gold = (
+            json.loads(Path(settings.gold_attributes).read_bytes()) if settings.gold_attributes else {}
+        )
+
+    def _load(self, model: TrainedModel) -> None:
+        settings = self.settings
         base = model.base(settings.encoder)
         tensors = base.tensors("embeddings") | model.tensors("encoder")
         config = base.config | {"num_hidden_layers": model.settings["encoder"]["layers"]}
         hidden = config["hidden_size"]
-        self.settings = settings
         self.backend = make_backend(tensors, config, settings.device, settings.number_type)
         self.splitter = Splitter(base)
         self.event_types = model.settings["encoder"].get("event_types", [])
@@ -76,9 +89,6 @@ class Annotator:
         if "chains" in model.settings:
             chains = ChainModel(hidden, ChainSettings(**model.settings["chains"]))
             self.chains = self._loaded(chains, model.tensors("chains"), "")
-        self.gold = (
-            json.loads(Path(settings.gold_attributes).read_bytes()) if settings.gold_attributes else {}
-        )
 
     def _loaded(self, module: nn.Module, tensors: Tensors, prefix: str) -> Any:
         module.load_state_dict(
@@ -141,13 +151,19 @@ class Annotator:
 
     def _vectors(self, section: Section, words: Tensor, lengths: Tensor, triggers: list[Trigger]) -> Any:
         ids = [piece for pieces, start, end in section.inputs for piece in pieces.ids[start + 1 : end + 1]]
-        embeddings = segment_means(self.embeddings[lengths.new_tensor(ids)], lengths)
-        meanings = self.projection(
-            self.heads.lexical_meaning(words, embeddings), self.heads.contextual(words)
-        )
+        embeddings = segment_means(self.embeddings.index_select(0, lengths.new_tensor(ids)), lengths)
         is_content = np.array([word[0].isalpha() and word.lower() not in STOPWORDS for word in section.words])
         spans = [(t.sentence_words[0], t.first, t.last, t.sentence_words[1]) for t in triggers]
-        return mention_vectors(meanings[0].cpu().numpy(), meanings[1].cpu().numpy(), is_content, spans)
+        # Meanings cost more than all the other heads, so they are made only for the words that count.
+        counted = words_that_count(is_content, spans)
+        lexical_rows, contextual_rows = (torch.from_numpy(rows).to(words.device) for rows in counted)
+        lexical, contextual = self.projection(
+            self.heads.lexical_meaning(
+                words.index_select(0, lexical_rows), embeddings.index_select(0, lexical_rows)
+            ),
+            self.heads.contextual(words.index_select(0, contextual_rows)),
+        )
+        return mention_vectors(lexical.cpu().numpy(), contextual.cpu().numpy(), counted, is_content, spans)
 
     def _relabel(self, section: Section, triggers: list[Trigger]) -> list[Trigger]:
         """Yao et al., section 4: one more pass for each trigger, which stands between markers."""

@@ -2,6 +2,8 @@
 
 import json
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,11 +11,13 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from safetensors import SafetensorError, safe_open
 
 from models.errors import UserError
 
 DEFAULT_BASE = "sentence-transformers/all-MiniLM-L6-v2"
 BASE_FILES = ("config.json", "model.safetensors", "vocab.txt")
+_SPARE_EMBEDDINGS = 128  # some encoders round their table up to a size that suits a GPU
 
 Tensors = dict[str, NDArray[Any]]
 
@@ -24,24 +28,33 @@ class Base:
 
     @cached_property
     def config(self) -> dict[str, Any]:
-        return json.loads((self.folder / "config.json").read_text(encoding="utf-8"))
+        with self._reading("config.json") as path:
+            return json.loads(path.read_text(encoding="utf-8"))
 
     @cached_property
     def vocabulary(self) -> dict[str, int]:
-        pieces = (self.folder / "vocab.txt").read_text(encoding="utf-8").removesuffix("\n").split("\n")
+        with self._reading("vocab.txt") as path:
+            pieces = path.read_text(encoding="utf-8").removesuffix("\n").split("\n")
+            if len(pieces) < self.config["vocab_size"] - _SPARE_EMBEDDINGS:
+                raise ValueError(f"it has {len(pieces):,} of {self.config['vocab_size']:,} lines")
         return {piece: index for index, piece in enumerate(pieces)}
 
     def tensors(self, prefix: str = "") -> Tensors:
         """The weights whose names start with `prefix`, named as in `transformers.BertModel`."""
-        from safetensors import safe_open
-
-        with safe_open(self.folder / "model.safetensors", "np") as file:
+        with self._reading("model.safetensors") as path, safe_open(path, "np") as file:
             names = {_plain_name(stored): stored for stored in file.keys()}  # noqa: SIM118
             return {
                 name: file.get_tensor(stored).astype(np.float32)
                 for name, stored in names.items()
                 if name.startswith(prefix) and not name.endswith("_ids")
             }
+
+    @contextmanager
+    def _reading(self, name: str) -> Iterator[Path]:
+        try:
+            yield self.folder / name
+        except (ValueError, SafetensorError) as error:
+            raise UserError(f"{self.folder / name} is damaged: {error}. Download it again.") from error
 
 
 def _plain_name(stored: str) -> str:
@@ -52,11 +65,8 @@ def fetch_base(name: str = DEFAULT_BASE) -> Base:
     """The encoder in the folder or at the URL `name`, or else the hub's. A cached one needs no network."""
     from models.encoder.folders import local_folder
 
-    if "://" in name or Path(name).is_dir():
-        folder = local_folder(name, BASE_FILES)
-    else:
-        folder = _from_hub(name)
-    base = Base(folder)
+    is_folder = "://" in name or Path(name).is_dir()
+    base = Base(local_folder(name, BASE_FILES) if is_folder else _from_hub(name))
     if base.config.get("model_type", "bert") != "bert":
         raise UserError(
             f"The encoder {name} is a {base.config['model_type']} model. "

@@ -12,6 +12,10 @@ from models.encoder.vector_parts import CONTEXTUAL_WIDTH, LEXICAL_WIDTH
 
 _REACH = 4.0  # words, over which a neighbour's weight falls to 1/e
 
+Rows = NDArray[np.int64]
+# For each mention, as word indices: the start of its sentence, its own range, and the sentence's end.
+Spans = Sequence[tuple[int, int, int, int]]
+
 
 class Projection(nn.Module):
     """The principal axes of the two kinds of meaning."""
@@ -36,26 +40,37 @@ class Projection(nn.Module):
         return normalize(lexical) @ self.lexical, (normalize(contextual) - self.centre) @ self.contextual
 
 
+def words_that_count(is_content: NDArray[np.bool_], spans: Spans) -> tuple[Rows, Rows]:
+    """The words whose lexical meaning, and those whose contextual meaning, some mention's vector needs."""
+    in_trigger, in_sentence = np.zeros((2, len(is_content)), bool)
+    for first, start, end, last in spans:
+        in_trigger[start:end] = in_sentence[first:last] = True
+    return np.flatnonzero(in_trigger | in_sentence & is_content), np.flatnonzero(in_sentence)
+
+
 def mention_vectors(
     lexical: NDArray[np.float32],
     contextual: NDArray[np.float32],
+    counted: tuple[Rows, Rows],
     is_content: NDArray[np.bool_],
-    spans: Sequence[tuple[int, int, int, int]],
+    spans: Spans,
 ) -> NDArray[np.int8]:
-    """`spans` holds, as word indices, the start of each mention's sentence, its own range, and the sentence's end."""
+    """`lexical` and `contextual` have a row for each of their words in `counted`."""
     first, start, end, last = np.array(spans).T[:, :, None]  # each [mentions, 1]
-    words = np.arange(len(lexical))
-    trigger = ((start <= words) & (words < end)).astype(np.float32)  # [mentions, words]
-    sentence = (first <= words) & (words < last)
+
+    def within(low: Rows, high: Rows, words: Rows) -> NDArray[np.float32]:
+        return ((low <= words) & (words < high)).astype(np.float32)  # [mentions, words]
+
+    words, context = counted
     distance = np.maximum(start - words, words + 1 - end).clip(0, 60).astype(np.float32)
-    near = np.exp(-distance / _REACH) * (sentence & is_content)
+    near = np.exp(-distance / _REACH) * is_content[words]
     narrow = lexical[:, : LEXICAL_WIDTH // 2]
     parts = [
-        trigger @ lexical,
-        trigger @ contextual,
-        sentence.astype(np.float32) @ contextual,
-        (near * (words < start)) @ narrow,
-        (near * (words >= end)) @ narrow,
+        within(start, end, words) @ lexical,
+        within(start, end, context) @ contextual,
+        within(first, last, context) @ contextual,
+        (near * within(first, start, words)) @ narrow,
+        (near * within(end, last, words)) @ narrow,
     ]
     units = [part / np.maximum(np.linalg.norm(part, axis=1, keepdims=True), 1e-9) for part in parts]
     return np.round(127 * np.concatenate(units, axis=1)).astype(np.int8)

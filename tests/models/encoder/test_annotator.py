@@ -1,0 +1,94 @@
+import re
+
+import numpy as np
+import pytest
+
+from models.encoder.annotator import Annotator
+from models.encoder.settings import InferenceSettings
+from models.encoder.vector_parts import PARTS, WIDTH
+
+STORY = "Rebels attacked a convoy near Kabul on Monday. The attack killed four soldiers."
+
+
+def texts(text, records):
+    return [text[record.start : record.end] for record in records]
+
+
+def spans(text, word):
+    return tuple(match.span() for match in re.finditer(word, text))
+
+
+@pytest.fixture(scope="module")
+def marking_annotator():
+    return Annotator(InferenceSettings(attributes="markers"))
+
+
+def test_one_pass_finds_triggers_entities_times_and_vectors(annotator, tokenized):
+    [found] = annotator.annotate([tokenized(STORY)])
+    assert texts(STORY, found.mentions) == ["attacked", "attack", "killed"]
+    assert [(m.lemma, m.pos) for m in found.mentions] == [("attack", "v"), ("attack", "n"), ("kill", "v")]
+    assert ("Kabul", "LOC") in [(STORY[entity.start : entity.end], entity.type) for entity in found.entities]
+    assert [time.value for time in found.times] == ["2024-03-11"]
+    assert (found.vectors.shape, found.vectors.dtype) == ((3, WIDTH), np.int8)
+    words = found.vectors[:, PARTS["word"]] / 127
+    assert np.linalg.norm(words, axis=1) == pytest.approx(1, abs=0.02)
+    assert words[0] @ words[1] > words[0] @ words[2]
+
+
+@pytest.mark.parametrize("which", ["annotator", "marking_annotator"])
+def test_an_annotation_does_not_depend_on_the_other_articles(request, which, news):
+    annotator, articles = request.getfixturevalue(which), news[:12]
+    for article, together in zip(articles, annotator.annotate(articles[::-1])[::-1], strict=True):
+        [alone] = annotator.annotate([article])
+        assert alone[:-1] == together[:-1]
+        assert np.array_equal(alone.vectors, together.vectors)
+
+
+@pytest.mark.parametrize("clauses", [20, 300])  # beyond one pass; beyond the positions and a section
+def test_a_very_long_sentence_loses_nothing(annotator, tokenized, clauses):
+    text = "rebels attacked the town of Kabul and " * clauses + "left"
+    given = spans(text, "attacked")
+    detected, placed = annotator.annotate([tokenized(text), tokenized(text, given)])
+    assert len(detected.sentences) == 1
+    assert set(given) <= {(m.start, m.end) for m in detected.mentions}
+    assert tuple((m.start, m.end) for m in placed.mentions) == given
+    assert len(placed.vectors) == clauses
+
+
+@pytest.mark.parametrize("which", ["annotator", "marking_annotator"])
+def test_given_mentions_are_kept_exactly_whatever_they_cover(request, which, tokenized):
+    # Half a word, overlapping spans, a space, and a span across two sentences.
+    given = ((7, 10), (7, 15), (7, 24), (15, 16), (39, 57))
+    [found] = request.getfixturevalue(which).annotate([tokenized(STORY, given)])
+    assert sorted((m.start, m.end) for m in found.mentions) == list(given)
+    assert found.vectors.shape == (len(given), WIDTH)
+
+
+@pytest.mark.parametrize("text", ["", " \n ", "... !", "\u200b", "\U0001f600 \x00"])
+def test_text_without_words_has_no_mentions(annotator, tokenized, text):
+    [found] = annotator.annotate([tokenized(text)])
+    assert (found.mentions, found.entities, found.vectors.shape) == ([], [], (0, WIDTH))
+
+
+def test_markers_cost_a_pass_for_each_mention_and_keep_the_triggers(
+    annotator, marking_annotator, tokenized, monkeypatch
+):
+    backend, passes = marking_annotator.backend, []
+    monkeypatch.setattr(marking_annotator, "backend", lambda inputs: passes.extend(inputs) or backend(inputs))
+    [marked], [plain] = (model.annotate([tokenized(STORY)]) for model in (marking_annotator, annotator))
+    assert len(passes) == len(plain.sentences) + len(plain.mentions)
+    assert texts(STORY, marked.mentions) == texts(STORY, plain.mentions)
+    assert np.array_equal(marked.vectors, plain.vectors)
+
+
+@pytest.mark.parametrize("which", ["annotator", "marking_annotator"])
+def test_attributes_belong_to_their_own_trigger(request, which, tokenized):
+    text = "The army seized the port, but it did not attack the city."
+    [found] = request.getfixturevalue(which).annotate([tokenized(text, spans(text, "seized|attack"))])
+    assert [mention.polarity for mention in found.mentions] == ["positive", "negative"]
+
+
+def test_a_chain_is_named_after_its_first_mention(annotator, news):
+    chains = [[mention.chain for mention in found.mentions] for found in annotator.annotate(news)]
+    assert all(first <= row and rows[first] == first for rows in chains for row, first in enumerate(rows))
+    assert any(len(set(rows)) < len(rows) for rows in chains)
