@@ -1,0 +1,97 @@
+"""The whole job against its bare encoder, BERT-base and one core. docs/performance.md has the method."""
+
+import tempfile
+
+from pipelines.command import run_command
+from tests.benchmarks.corpus import first_words, parser_for, read_input, shuffled
+from tests.benchmarks.jobs import Jobs, add_job_arguments
+from tests.benchmarks.tables import in_bytes, print_table
+
+_SLICE_MENTIONS = 25_000
+
+
+def main(argv=None):
+    parser = parser_for("speed", __doc__)
+    add_job_arguments(parser, ("slice", "cores", "references"))
+    parser.add_argument(
+        "--cores_share",
+        type=float,
+        default=1.0,
+        metavar="SHARE",
+        help="compare one core with all on this share of the articles (default: 1)",
+    )
+    parser.add_argument("--seconds", type=float, default=20, help="to time a reference for (default: 20)")
+    flags = parser.parse_args(argv)
+    if not 0 < flags.cores_share <= 1 or flags.seconds <= 0:
+        parser.error("--cores_share must be above 0 and at most 1, and --seconds above 0")
+    articles = read_input(flags)
+    with tempfile.TemporaryDirectory(prefix="sameevent-speed-") as scratch:
+        jobs = Jobs(flags, scratch)
+        whole, _ = jobs.whole(articles)
+        print_table(("Stage", "Seconds", "Share"), stage_rows(whole))
+        rows = [
+            ("Whole job, words per second", f"{whole.words_per_second:,.0f}", ""),
+            ("Peak memory over all processes", in_bytes(whole.peak_bytes), ""),
+            ("Clustering against inference, all the input", f"{_clustering_share(whole):.1%}", ""),
+        ]
+        if "slice" in flags.parts:
+            rows += slice_rows(jobs, articles, whole)
+        if "cores" in flags.parts:
+            rows += cores_rows(jobs, articles, whole, flags.cores_share)
+    # Last, since the libraries that this loads would take a share of the jobs' PSS.
+    if "references" in flags.parts:
+        rows += reference_rows(articles, whole, flags)
+    print_table(("Measure", "Measured", "Target"), rows)
+
+
+def stage_rows(run):
+    stages = {name: seconds for name, seconds in run.timings.items() if name != "total"}
+    stages["start-up and publishing"] = run.seconds - sum(stages.values())
+    return [(name, f"{seconds:.1f}", f"{seconds / run.seconds:.1%}") for name, seconds in stages.items()]
+
+
+def _clustering_share(run):
+    return run.timings["cluster"] / run.timings["annotate"]
+
+
+def slice_rows(jobs, articles, whole):
+    """On one core, since a job this small would give its two stages different numbers of workers."""
+    words = _SLICE_MENTIONS * whole.counts["words"] / max(1, whole.counts["mentions"])
+    earliest = first_words(sorted(articles, key=lambda article: article.date), words)
+    run = jobs.run("Slice", earliest, cores=1)
+    idle = jobs.run("Start-up alone", earliest[:2], cores=1)
+    cluster, annotate = (run.timings[job] - idle.timings[job] for job in ("cluster", "annotate"))
+    name = f"Clustering {run.counts['mentions']:,} mentions against their inference"
+    return [
+        (f"{name}, each with its start-up", f"{_clustering_share(run):.1%}", "at most 15%"),
+        (f"{name}, start-up taken off both", f"{cluster / max(annotate, 0.01):.1%}", ""),
+    ]
+
+
+def cores_rows(jobs, articles, whole, share):
+    several = whole
+    if share < 1:
+        articles = shuffled(articles)[: max(1, round(share * len(articles)))]
+        several = jobs.run("All cores", articles)
+    one = jobs.run("One core", articles, cores=1)
+    name = f"{several.cores} cores against one, on {len(articles):,} articles"
+    return [(name, f"{one.seconds / several.seconds:.2f} times", "at least 1.7 for two")]
+
+
+def reference_rows(articles, whole, flags):
+    from tests.benchmarks.references import reference_speeds
+
+    bare, ner, papers = reference_speeds(articles, flags.model, whole.cores, flags.seconds)
+    speed = whole.words_per_second
+    return [
+        ("Bare encoder, words per second", f"{bare:,.0f}", ""),
+        ("BERT-base NER alone, words per second", f"{ner:,.0f}", ""),
+        ("The papers' way, words per second", f"{papers:,.0f}", ""),
+        ("Whole job against its bare encoder", f"{speed / bare:.1%}", "at least 60%"),
+        ("Whole job against BERT-base NER alone", f"{speed / ner:.1f} times", "at least 10"),
+        ("Whole job against the papers' way", f"{speed / papers:.0f} times", ""),
+    ]
+
+
+if __name__ == "__main__":
+    run_command(main)

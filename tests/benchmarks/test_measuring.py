@@ -1,0 +1,74 @@
+"""The benchmarks' own tools. Nothing here asserts a time."""
+
+import datetime
+import json
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from models.encoder.vector_parts import WIDTH
+from models.errors import UserError
+from models.records import Annotation, Article, Time, window_of
+from pipelines.support.options import EXAMPLE
+from tests.benchmarks.redating import WINDOW_DAYS, in_one_window, repeated, store_moved
+from transforms.storage.annotations import read_annotations, write_annotations
+from transforms.storage.parts import list_parts
+
+ARTICLES = [
+    Article(str(day), datetime.date(2024, 3, 1) + datetime.timedelta(day), "Text") for day in (0, 9, 40)
+]
+on_linux = pytest.mark.skipif(not hasattr(os, "sched_getaffinity"), reason="needs Linux")
+
+
+@on_linux
+def test_memory_is_summed_over_child_processes():
+    from tests.benchmarks.jobs import watch
+
+    child = [sys.executable, "-c", "import time; held = b'x' * 200_000_000; time.sleep(2)"]
+    parent = f"import subprocess; [p.wait() for p in [subprocess.Popen({json.dumps(child)}) for _ in 'ab']]"
+    assert 400e6 < watch([sys.executable, "-c", parent])[1] < 500e6
+
+
+@on_linux
+def test_a_run_is_pinned_and_its_failure_is_shown():
+    from tests.benchmarks.jobs import watch
+
+    with pytest.raises(UserError, match="cores: 1"):
+        watch([sys.executable, "-c", "import os; exit(f'cores: {len(os.sched_getaffinity(0))}')"], cores=1)
+
+
+def test_copies_of_the_corpus_keep_their_place_in_the_window_and_never_meet():
+    moves = repeated(ARTICLES, 3)
+    assert len({new.doc_id for _, new in moves}) == 9
+    assert all((new.date - old.date).days % WINDOW_DAYS == 0 for old, new in moves)
+    assert window_of(moves[3][1].date, WINDOW_DAYS) - window_of(moves[2][1].date, WINDOW_DAYS) == 3
+
+
+def test_the_hot_window_is_one_window():
+    dates = [new.date for _, new in in_one_window(ARTICLES)]
+    assert len({window_of(date, WINDOW_DAYS) for date in dates}) == 1
+    assert len(set(dates)) == 3
+
+
+def test_stored_annotations_move_with_their_article(tmp_path):
+    old, identity = ARTICLES[0], {"id": "model"}
+    new = old._replace(date=old.date + datetime.timedelta(14))
+    times = [Time(0, 0, 4, "TIME", "2024-02-29T10:00"), Time(0, 0, 4, "DURATION", "P2D")]
+    annotation = Annotation([], [], times, [], np.zeros((0, WIDTH), np.int8))
+    write_annotations(f"{tmp_path}/kept/model/part-a-4.parquet", [(old.content_key, annotation)], identity)
+    store_moved([(old, new)], tmp_path / "kept", tmp_path / "moved", identity)
+    [(key, moved)] = read_annotations(*list_parts(f"{tmp_path}/moved/model"), "model")
+    assert key == new.content_key
+    assert [time.value for time in moved.times] == ["2024-03-14T10:00", "P2D"]
+
+
+def test_the_gpu_benchmark_runs_on_the_cpu_and_without_beam(pytestconfig):
+    code = "import sys; sys.modules['apache_beam'] = None; from tests.benchmarks.gpu import main; main()"
+    command = [sys.executable, "-c", code, f"--input={EXAMPLE}", "--limit=5", "--device=cpu"]
+    printed = subprocess.run(
+        command, cwd=pytestconfig.rootpath, stdout=subprocess.PIPE, text=True, check=True
+    )
+    assert "| Triggers as on the CPU in fp32 | 100.00% |" in printed.stdout
