@@ -20,7 +20,7 @@ class ClusterSettings:
 
 
 def selected_mentions(document: Document, settings: ClusterSettings) -> list[tuple[int, EventMention]]:
-    """The mentions to cluster, each with its index in the annotation. Given ones count whatever their class."""
+    """The mentions to cluster, with their indices in the annotation. Given ones count in any class."""
     given = document.article.mentions is not None
     return [
         (index, mention)

@@ -71,7 +71,7 @@ class TrainedModel:
         if embeddings_digest(base) != self.settings["encoder"]["embeddings"]:
             raise UserError(
                 f"The encoder in {base.folder} is not the one this model was trained on, "
-                f"{self.settings['base']}. Pass that one as --encoder, or train on yours with pipelines.train."
+                f"{self.settings['base']}. Pass that one as --encoder, or train with pipelines.train."
             )
         return base
 

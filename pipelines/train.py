@@ -34,7 +34,8 @@ def main(argv: list[str] | None = None) -> None:
     dev = [document for spec in flags.dev for document in read_corpus(spec, "dev")]
     if flags.from_stage == "encoder" and not sources.treebanks:
         raise UserError(
-            "A new encoder learns parts of speech from --uds or --conllu. To keep the shipped one, pass --from_stage chains."
+            "A new encoder learns parts of speech from --uds or --conllu. "
+            "To keep the shipped one, pass --from_stage chains."
         )
 
     # The old model stays whole until the new one is.

@@ -18,6 +18,7 @@ class Runner(abc.ABC):
     workers: int  # How many tasks run at once, as far as is known before the job starts.
     is_local = False
     is_dry_run = False
+    needs_urls = False  # The workers can never see this machine's files.
 
     def inference_hints(self, device: str) -> dict[str, Any]:
         """Arguments for `with_resource_hints` on the inference stage."""

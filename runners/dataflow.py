@@ -24,6 +24,7 @@ class DataflowRunner(Runner):
     def __init__(self, args: list[str], workers: int | None) -> None:
         self._args, self._given = args, given_options(args)
         self.is_dry_run = bool(self._given.get("dry_run"))
+        self.needs_urls = not self.is_dry_run
         self.jobs: list[Any] = []  # What each dry run would have submitted.
 
         # Beam would ask gcloud for a region, and make a bucket of its own.

@@ -19,7 +19,7 @@ from transforms.grouping import Group, Spill
 
 @dataclass(eq=False)
 class ClusterEvents(beam.PTransform):
-    """From `Document`s to three collections: the documents with copies marked, cluster rows and mention rows."""
+    """From `Document`s to three collections: documents with copies marked, cluster rows, mention rows."""
 
     settings: ClusterSettings = field(default_factory=ClusterSettings)
     spill: Spill | None = None

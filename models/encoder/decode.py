@@ -40,7 +40,9 @@ def decode_section(
     times: list[Time] = []
     for index, start, end in section.sentences:
         if given is None:
-            found = [_trimmed(section, start + a, start + b) for a, b, _ in spans_of(best["trigger"][start:end])]
+            found = [
+                _trimmed(section, start + a, start + b) for a, b, _ in spans_of(best["trigger"][start:end])
+            ]
             ranges = [(a, b, (spans[a][0], spans[b - 1][1])) for a, b in found if _has_letters(section, a, b)]
         else:
             ranges = [

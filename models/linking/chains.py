@@ -119,7 +119,7 @@ class ChainModel(nn.Module):
 
 
 def antecedents_of(scores: Tensor, standings: Sequence[object]) -> list[tuple[int, float]]:
-    """For each mention, its best antecedent and that one's score. It has none, -1, if their standing differs."""
+    """Each mention's best antecedent, with its score. It has none, -1, if their standing differs."""
     none = -1, -math.inf
     if len(scores) < 2:
         return [none] * len(scores)

@@ -34,7 +34,9 @@ def link_lone_article(
 def _with_match(link: Link, other: EventMention, score: float, is_linked: bool) -> Link:
     if is_linked and score > (link.link_score or 0):
         reason = ("same lemma, " if other.lemma == link.mention.lemma else "") + "chain within the article"
-        return link._replace(confidence=score, linked_to=other.mention_id, link_score=score, link_reason=reason)
+        return link._replace(
+            confidence=score, linked_to=other.mention_id, link_score=score, link_reason=reason
+        )
     if not is_linked and score > (link.near_miss_score or 0):
         confidence = link.link_score or round(1 - score, 2)
         return link._replace(confidence=confidence, near_miss=other.mention_id, near_miss_score=score)

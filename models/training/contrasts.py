@@ -85,7 +85,8 @@ def _sentence(rng: random.Random) -> LabelledDocument:
         "modality": "other" if "other" in marks else "asserted",
         "genericity": "generic" if "generic" in marks else "specific",
     }
-    attributes |= {"tense": t for t in ("past", "present", "future", "unspecified") if t in marks}
+    for tense in set(marks.split()) & {"past", "present", "future", "unspecified"}:
+        attributes["tense"] = tense
     text = before + trigger + after
     mention = LabelledMention(len(before), len(before) + len(trigger), None, attributes)
     return LabelledDocument("", text[0].upper() + text[1:], mentions=[mention], complete=[])

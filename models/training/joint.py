@@ -26,7 +26,7 @@ def tune_jointly(
     epochs: int,
     rng: random.Random,
 ) -> None:
-    """A document a step, with some tagged sentences beside it so that the other heads keep up with the encoder."""
+    """A document a step, with some tagged sentences so that the other heads keep up with the encoder."""
     usable = [item for item in annotated if len(item.gold) > 1]
     device = tagger.heads.shapes.device
     model.to(device).train()

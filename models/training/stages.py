@@ -1,4 +1,4 @@
-"""The three stages of training. Each writes its part of the model folder, and builds on the parts before it."""
+"""The three stages of training. Each writes its part of the model folder, and builds on those before."""
 
 import random
 from collections.abc import Callable

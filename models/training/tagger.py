@@ -165,7 +165,7 @@ def train_tagger(
 
 
 def _blend(early: Any, final: Any) -> Any:
-    """Late epochs memorize the few trigger sentences. Weights part of the way back do better on new topics."""
+    """Late epochs memorize the trigger sentences. Weights part of the way back do better on new topics."""
     return _EARLY_SHARE * early.astype(np.float32) + (1 - _EARLY_SHARE) * final.astype(np.float32)
 
 

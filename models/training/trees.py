@@ -15,12 +15,20 @@ _RIDGE = 20.0
 
 
 def fit_trees(
-    features: NDArray[Any], labels: NDArray[Any], weights: NDArray[Any], count: int, depth: int, rate: float, seed: int
+    features: NDArray[Any],
+    labels: NDArray[Any],
+    weights: NDArray[Any],
+    count: int,
+    depth: int,
+    rate: float,
+    seed: int,
 ) -> Trees:
     """Weighted logistic loss on features [features, pairs]."""
     rng = np.random.default_rng(seed)
     edges = [_edges(row) for row in features]
-    bins = np.stack([np.searchsorted(cuts, row).astype(np.uint8) for cuts, row in zip(edges, features, strict=True)])
+    bins = np.stack(
+        [np.searchsorted(cuts, row).astype(np.uint8) for cuts, row in zip(edges, features, strict=True)]
+    )
     logits = np.zeros(len(labels))
     asked, cuts, leaves = np.zeros((count, depth), np.int32), np.zeros((count, depth), np.float32), []
     for tree in range(count):
@@ -53,5 +61,7 @@ def _edges(values: NDArray[Any]) -> NDArray[np.float32]:
 
 def _gains(cells: NDArray[np.int64], gradients: Any, curvatures: Any, level: int) -> Any:
     """For each cut [bins - 1], what splitting every leaf there gains."""
-    g, h = (np.bincount(cells, v, _BINS << level).reshape(-1, _BINS).cumsum(1) for v in (gradients, curvatures))
+    g, h = (
+        np.bincount(cells, v, _BINS << level).reshape(-1, _BINS).cumsum(1) for v in (gradients, curvatures)
+    )
     return (g**2 / (h + _RIDGE) + (g[:, -1:] - g) ** 2 / (h[:, -1:] - h + _RIDGE)).sum(0)[:-1]

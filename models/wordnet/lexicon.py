@@ -17,7 +17,7 @@ _ENDINGS = {
 # Forms that look inflected but in news are mostly words of their own: "talks" are negotiations.
 _OWN_LEMMAS = {
     "v": {"wound", "ground", "lay", "rent", "feed", "smelt"},
-    "n": {"talks", "proceedings", "hostilities", "damages", "earnings", "olympics", "data", "media"},
+    "n": {"talks", "proceedings", "hostilities", "damages", "earnings", "olympics", "data", "media", "dui"},
 }
 _LONGEST_PHRASE = 4
 

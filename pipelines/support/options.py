@@ -1,10 +1,14 @@
 """The flags of `pipelines.cluster`."""
 
 import argparse
+import contextlib
 import difflib
+import os
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
+
+import fsspec
 
 from models.encoder.settings import InferenceSettings
 from models.errors import UserError
@@ -47,6 +51,7 @@ def parse_options(argv: list[str] | None) -> Options:
     )
     own_flags = [flag for action in parser._actions for flag in action.option_strings]
     runner = make_runner([f"--runner={flags.runner}", *beam_args], flags.workers, own_flags)
+    _settle_places(flags, runner)
     inference = InferenceSettings(
         flags.model, flags.encoder, flags.device, flags.precision, flags.attributes, flags.gold_attributes
     )
@@ -189,6 +194,35 @@ def _check_ranges(flags: argparse.Namespace) -> None:
             raise UserError(f"--{name} must be from 0 to 1, not {value}.")
     if flags.same_synset_weight is not None and flags.method != "wordnet":
         raise UserError("--same_synset_weight needs --method=wordnet.")
+
+
+def _settle_places(flags: argparse.Namespace, runner: Runner) -> None:
+    """Gives each folder a name under which the workers find it too."""
+    if runner.needs_urls:
+        places = {"--input": flags.input or [EXAMPLE], "--output": [flags.output]}
+        places["--annotations"] = [flags.annotations or flags.output]
+        for flag, urls in places.items():
+            if any("://" not in url.removeprefix("file://") for url in urls):
+                raise UserError(f"{runner.name}'s workers can't see this machine. Give {flag} as a URL.")
+    if runner.is_dry_run:
+        return
+    flags.annotations = flags.annotations and _folder("--annotations", flags.annotations)
+    flags.model = flags.model and _folder("--model", flags.model)
+    if flags.encoder and ("://" in flags.encoder or os.path.exists(os.path.expanduser(flags.encoder))):
+        flags.encoder = _folder("--encoder", flags.encoder)  # anything else is a name on the model hub
+
+
+def _folder(flag: str, url: str) -> str:
+    kind = "directory"
+    try:
+        storage, path = fsspec.url_to_fs(url, use_listings_cache=False)
+        with contextlib.suppress(FileNotFoundError):
+            kind = storage.info(path)["type"]
+    except Exception as error:  # each object store's client has errors of its own
+        raise UserError(f"Cannot reach {flag} {url}: {error}") from None
+    if kind == "file":
+        raise UserError(f"{flag} {url} is a file. Name a folder.")
+    return path if "file" in storage.protocol else url.rstrip("/")
 
 
 def _names(flag: str, given: str, valid: Collection[str]) -> tuple[str, ...]:

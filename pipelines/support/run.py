@@ -1,4 +1,4 @@
-"""What the driver does around the three jobs: it plans them, checks their results and publishes the tables."""
+"""What the driver does around the three jobs: it plans them, checks them and publishes the tables."""
 
 import contextlib
 import os
@@ -7,7 +7,7 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from importlib import metadata
 from typing import Any
 
@@ -100,6 +100,8 @@ def run_jobs(options: Options, read: Graph, annotate: Graph, cluster: Graph) -> 
         return
     if not options.inputs:
         console.note("No --input, so this runs the bundled example of invented news.")
+    if options.runner.is_local:
+        options = _with_local_model(options)
     settings = _settings(options)
     own_folders = [options.output, *filter(None, [options.annotations])]
     splits = plan_splits(options.inputs or [EXAMPLE], options.reading, exclude=own_folders)
@@ -107,7 +109,7 @@ def run_jobs(options: Options, read: Graph, annotate: Graph, cluster: Graph) -> 
         OutputFolder(options.output, options.overwrite) as output,
         _spill_folder(output.work) as spill_folder,
     ):
-        store = _absolute(options.annotations) if options.annotations else f"{output.url}/annotations"
+        store = options.annotations or f"{output.url}/annotations"
         run = Run(
             options, Workspace(output.work, f"{store}/{model_id}", model_id), identity, splits, spill_folder
         )
@@ -137,6 +139,16 @@ def run_jobs(options: Options, read: Graph, annotate: Graph, cluster: Graph) -> 
     console.summary(counts, largest, timings["total"], options.output)
 
 
+def _with_local_model(options: Options) -> Options:
+    """A model at a URL is fetched here. A worker ends by being killed, and would leave its copy."""
+    folder = str(TrainedModel.open(options.inference.model).folder)
+    inference, clustering = (
+        replace(options.inference, model=folder),
+        replace(options.clustering, model=folder),
+    )
+    return replace(options, inference=inference, clustering=clustering)
+
+
 def _annotate(run: Run, graph: Graph) -> None:
     waiting = {os.path.basename(url): weight_of(url) for url in run.files("waiting")}
     if not waiting:
@@ -144,7 +156,8 @@ def _annotate(run: Run, graph: Graph) -> None:
     inference = run.options.inference
     if run.options.runner.is_local:  # fetched once here, and not by every worker at the same time
         with console.working("Loading the model"):
-            TrainedModel.open(inference.model).base(inference.encoder)
+            base = TrainedModel.open(inference.model).base(inference.encoder)
+        run.options = replace(run.options, inference=replace(inference, encoder=str(base.folder)))
     words_per_character = run.counts["words"] / max(1, run.counts["characters"])
 
     def words_done() -> float:
@@ -227,11 +240,6 @@ def _spill_folder(scratch: str) -> Iterator[str]:
         return
     with tempfile.TemporaryDirectory(prefix="sameevent-") as folder:
         yield f"{folder}/spill"
-
-
-def _absolute(url: str) -> str:
-    url = url.removeprefix("file://").rstrip("/")
-    return url if "://" in url else os.path.abspath(os.path.expanduser(url))
 
 
 def _version() -> str | None:

@@ -31,7 +31,7 @@ class Job:
 def died(what: str, code: int | None) -> UserError:
     how = f"was killed by signal {-code}" if code and code < 0 else f"exited with status {code}"
     return UserError(
-        f"{what} {how}. If memory ran out, lower --direct_num_workers. Run the same command again to resume."
+        f"{what} {how}. If memory ran out, lower --workers. Run the same command again to resume."
     )
 
 

@@ -4,6 +4,9 @@ import apache_beam as beam
 import pytest
 
 from models.errors import UserError
+from pipelines import cluster
+from pipelines.support.options import parse_options
+from pipelines.support.run import run_jobs
 from runners import make_runner
 
 DRY_RUN = ["--runner=DataflowRunner", "--dry_run=true", "--project=example-project", "--region=us-central1"]
@@ -24,6 +27,26 @@ def no_network(monkeypatch):
     assert attempts == []
 
 
+def steps_with_gpu(job):
+    graph = job.proto_pipeline.components
+    return [
+        transform.unique_name
+        for transform in graph.transforms.values()
+        if transform.environment_id
+        and "beam:resources:accelerator:v1" in graph.environments[transform.environment_id].resource_hints
+    ]
+
+
+def test_the_commands_dry_run_asks_for_a_gpu_for_inference_alone(tmp_path):
+    pytest.importorskip("google.cloud.dataflow", reason="needs apache-beam[gcp]")
+    options = parse_options([*DRY_RUN, TEMP, "--device=cuda", f"--output={tmp_path}/out"])
+    run_jobs(options, cluster.read, cluster.annotate, cluster.cluster)
+    reading, annotating, clustering = map(steps_with_gpu, options.runner.jobs)
+    assert reading == clustering == []
+    assert annotating and all("RunInference" in step for step in annotating)
+    assert list(tmp_path.iterdir()) == []
+
+
 @pytest.mark.parametrize("device", ["cuda", "cpu", "auto"])
 def test_only_the_inference_stage_asks_for_a_gpu(device):
     pytest.importorskip("google.cloud.dataflow", reason="needs apache-beam[gcp]")
@@ -39,14 +62,8 @@ def test_only_the_inference_stage_asks_for_a_gpu(device):
     )
     (job,) = runner.jobs
     graph = job.proto_pipeline.components
-    with_gpu = [
-        transform.unique_name
-        for transform in graph.transforms.values()
-        if transform.environment_id
-        and "beam:resources:accelerator:v1" in graph.environments[transform.environment_id].resource_hints
-    ]
     options = job.options.get_all_options()
-    assert with_gpu == (["Infer"] if device == "cuda" else [])
+    assert steps_with_gpu(job) == (["Infer"] if device == "cuda" else [])
     assert ("no_use_multiple_sdk_containers" in options["experiments"]) == (device == "cuda")
     assert all(b"example/worker:1" in environment.payload for environment in graph.environments.values())
     assert runner.is_dry_run and options["job_name"].startswith("sameevent-annotate-articles-")
@@ -62,3 +79,11 @@ def test_only_the_inference_stage_asks_for_a_gpu(device):
 def test_missing_options_are_named(args, message):
     with pytest.raises(UserError, match=message):
         make_runner(args)
+
+
+def test_a_real_run_refuses_paths_that_its_workers_cannot_see():
+    pytest.importorskip("google.cloud.dataflow", reason="needs apache-beam[gcp]")
+    flags = [*DRY_RUN, TEMP, "--sdk_container_image=example/worker:1", "--input=gs://example-bucket/news"]
+    flags.remove("--dry_run=true")
+    with pytest.raises(UserError, match="Give --output as a URL"):
+        parse_options(flags)

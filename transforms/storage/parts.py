@@ -91,7 +91,7 @@ def _publish(draft: str, folder: str) -> None:
 
 def write_table(url: str, table: pa.Table) -> None:
     sink = pa.BufferOutputStream()
-    pq.write_table(table, sink, compression="zstd", compression_level=1)
+    pq.write_table(table, sink, compression="zstd", compression_level=1, write_page_checksum=True)
     write_atomically(url, sink.getvalue().to_pybytes())
 
 
@@ -99,8 +99,10 @@ def read_table(url: str, columns: list[str] | None = None) -> pa.Table:
     storage, path = fsspec.url_to_fs(url)
     try:
         with storage.open(path, "rb") as file:
-            return pq.ParquetFile(file).read(columns, use_threads=False)
-    except pa.ArrowInvalid as error:
+            return pq.ParquetFile(file, page_checksum_verification=True).read(columns, use_threads=False)
+    except (pa.ArrowInvalid, OSError) as error:
+        if isinstance(error, OSError) and (error.errno or type(error) is not OSError):
+            raise  # Arrow reports a bad page as a bare OSError. Any other is the storage's.
         raise UserError(f"{url} is damaged ({error}). Delete it and run the command again.") from error
 
 

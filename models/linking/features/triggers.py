@@ -88,7 +88,7 @@ def attribute_features(mentions: Sequence[EventMention]) -> dict[str, Matrix]:
 
 @lru_cache(maxsize=1 << 14)
 def _synset_keys(lemma: str, pos: str) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
-    """Hashes of a lemma's keys, with weights: falling by rank for its own synsets, negative for linked ones."""
+    """Hashes of a lemma's keys, with weights: by rank for its own synsets, negative for linked ones."""
     own = synsets_of(lemma, pos) or (lemma,)
     linked = linked_synsets(lemma, pos).difference(own)
     weights = {name: (1 + rank) ** -0.7 for rank, name in enumerate(own)}

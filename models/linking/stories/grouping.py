@@ -78,7 +78,7 @@ def group_into_stories(profiles: Sequence[Profile], linker: Linker, window_days:
 
 
 def same_story(block: Sequence[Profile], alike: dict[str, Matrix], gaps: Matrix, linker: Linker) -> Matrix:
-    """The trained likeness, less what the dates say. No training corpus has both dates and look-alike events."""
+    """The trained likeness, less what the dates say. No training corpus has dated look-alike events."""
     penalty = _GAP_PENALTY * np.log1p(gaps, dtype=np.float32) + (gaps > 0) * _DAY_PENALTY * _days_conflict(
         block
     )

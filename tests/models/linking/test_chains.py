@@ -1,5 +1,6 @@
 import math
 from dataclasses import replace
+from itertools import combinations
 
 import pytest
 import torch
@@ -9,8 +10,6 @@ from models.linking.chains import (
     AttentionPooling,
     ChainModel,
     ChainSettings,
-    FeaturePairs,
-    SimilarityFusion,
     chains_of,
 )
 from models.records import ATTRIBUTES
@@ -45,7 +44,7 @@ def test_subwords_are_pooled_into_words_and_then_into_triggers():
     assert events.tolist() == [[6.0] * HIDDEN, [7.0] * HIDDEN]  # the mean over subwords would be 5
 
 
-@pytest.mark.parametrize("mentions", [2, 5, MAX_ANTECEDENTS + 40])
+@pytest.mark.parametrize("mentions", [1, 2, 5, MAX_ANTECEDENTS + 40])
 def test_only_earlier_mentions_within_reach_are_antecedents(mentions):
     scores = ChainModel(HIDDEN, SETTINGS).eval()(torch.randn(mentions, HIDDEN), random_labels(mentions))
     assert scores.shape == (mentions, min(mentions - 1, MAX_ANTECEDENTS))
@@ -61,12 +60,23 @@ def test_a_score_depends_on_its_two_mentions_alone():
         torch.testing.assert_close(scores[later, later - earlier - 1], alone[1, 0])
 
 
-def test_the_fusion_layer_sees_both_vectors_and_the_three_similarities():
-    layer = SimilarityFusion(2, SETTINGS)
-    layer.linear.weight.data, layer.linear.bias.data = torch.tensor([[1.0, 2, 3, 4]]), torch.tensor([0.5])
-    layer.fusion = torch.nn.Identity()
-    seen = layer(torch.tensor([[3.0, 4.0]]), torch.tensor([[4.0, 3.0]]))
-    assert seen[0].tolist() == pytest.approx([3, 4, 4, 3, 35.5, math.sqrt(2) * 24 / 25, 12, 12])
+def fused_as_in_the_paper(layer, first, second):
+    both = torch.cat([first, second])
+    cosine = len(first) ** 0.5 * torch.cosine_similarity(first, second, dim=0)
+    return layer.fusion(torch.cat([both, layer.linear(both), cosine[None], first * second]))
+
+
+@pytest.mark.parametrize("filtering", [True, False])
+def test_a_score_is_that_of_the_papers_equations(filtering):
+    model = ChainModel(HIDDEN, replace(SETTINGS, filtering=filtering)).eval()
+    events, labels = torch.randn(5, HIDDEN), random_labels(5)
+    scores = model(events, labels)
+    for earlier, later in combinations(range(5), 2):
+        parts = [fused_as_in_the_paper(model.similarity, events[later], events[earlier])]
+        for feature, pair in zip(model.features, labels[[later, earlier]].T, strict=True):
+            fused = fused_as_in_the_paper(feature.similarity, *feature.embedding(pair))
+            parts.append(feature.filter[0](fused).relu() if filtering else fused)
+        torch.testing.assert_close(scores[later, later - earlier - 1], model.scorer(torch.cat(parts))[0])
 
 
 @pytest.mark.parametrize("dropped", SIMILARITY_WIDTHS)
@@ -84,16 +94,6 @@ def test_pooling_is_learnt_only_with_attention(attention):
     antecedent_loss(model, Lesson(subwords, random_labels(3), ["a", "b", "a"], []), noisy=False).backward()
     torch.optim.SGD(model.parameters(), lr=1).step()
     assert [bool(layer.weight.any()) for layer in (model.to_words, model.to_triggers)] == [attention] * 2
-
-
-@pytest.mark.parametrize("filtering", [True, False])
-def test_filtering_is_a_feed_forward_layer_on_the_fused_feature_pair(filtering):
-    feature = FeaturePairs(4, replace(SETTINGS, filtering=filtering)).eval()
-    first, second = torch.tensor([0, 3, 1, 2]), torch.tensor([3, 0, 1, 1])
-    expected = feature.similarity(feature.embedding(first), feature.embedding(second))
-    if filtering:
-        expected = (expected @ feature.filter[0].weight.T + feature.filter[0].bias).relu()
-    torch.testing.assert_close(feature(first, second), expected)
 
 
 @pytest.mark.parametrize("column", range(len(COUNTS)), ids=ATTRIBUTES)

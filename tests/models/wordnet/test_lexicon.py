@@ -5,7 +5,7 @@ from models.wordnet.lexicon import lemma_of, linked_synsets, main_synset, synset
 VERBS = """shot:shoot found:find fell:fall left:leave saw:see rose:rise talks:talk Said:say founded:found
     raped:rape hoped:hope singing:sing wounded:wound wound:wound dying:die passes:pass won:win stopped:stop"""
 NOUNS = """shot:shot shots:shot talks:talks losses:loss killings:killing crises:crisis injuries:injury
-    Take-over:takeover clashes:clash sales:sale gas:gas"""
+    Take-over:takeover clashes:clash sales:sale gas:gas DUI:dui"""
 
 
 @pytest.mark.parametrize(("pos", "pairs"), [("v", VERBS), ("n", NOUNS), ("a", "dead:dead injured:injure")])
