@@ -40,7 +40,11 @@ def test_a_story_crosses_a_window_edge_but_not_a_whole_window():
         profile("other", 0, invented(3)),
         profile("months later", 90, retold(flood, 4)),
     ]
-    assert group_into_stories(profiles, load_linker(), 14) == [["before", "after"], ["other"], ["months later"]]
+    assert group_into_stories(profiles, load_linker(), 14) == [
+        ["before", "after"],
+        ["other"],
+        ["months later"],
+    ]
 
 
 def test_a_form_with_new_figures_is_a_new_story_every_day():
