@@ -3,12 +3,14 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import cast
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 MAX_ANTECEDENTS = 64  # mentions further apart meet when events are linked
+_BLOCK = 64  # mentions whose antecedents are scored at once
 
 
 @dataclass(frozen=True)
@@ -49,17 +51,32 @@ class SimilarityFusion(nn.Module):
         inputs = 2 * size + sum(widths[name] for name in self.similarities)
         self.fusion = nn.Sequential(nn.Linear(inputs, settings.width), nn.ReLU())
 
-    def forward(self, first: Tensor, second: Tensor) -> Tensor:
-        both = torch.cat([first, second], dim=1)  # [pairs, 2 * size]
-        parts = [both]
-        if "linear" in self.similarities:
-            parts.append(self.linear(both))
-        if "cosine" in self.similarities:
+    def forward(self, values: Tensor, first: Tensor, second: Tensor) -> Tensor:
+        """For the pairs of rows `first` and `second` of values [items, size].
+
+        The fusion layer is linear before its ReLU, so what depends on one vector alone is computed once
+        for each item, and not for each pair.
+        """
+        size, layer = values.shape[1], cast(nn.Linear, self.fusion[0])
+        widths = {"own": 2 * size, "linear": 1, "cosine": 1, "elementwise": size}
+        names = [name for name in widths if name == "own" or name in self.similarities]
+        weights = dict(zip(names, layer.weight.split([widths[name] for name in names], dim=1), strict=True))
+        own, bias = weights["own"], layer.bias
+        if "linear" in weights:
+            own, bias = (
+                own + weights["linear"] * self.linear.weight,
+                bias + weights["linear"] @ self.linear.bias,
+            )
+        fused = functional.linear(values, own[:, :size], bias).index_select(0, first)
+        fused = fused + functional.linear(values, own[:, size:]).index_select(0, second)
+        if "cosine" in weights:
+            units = functional.normalize(values)
             # Scaled, or this one number would be lost among the hundreds beside it.
-            parts.append(first.shape[1] ** 0.5 * functional.cosine_similarity(first, second)[:, None])
-        if "elementwise" in self.similarities:
-            parts.append(first * second)
-        return self.fusion(torch.cat(parts, dim=1))
+            fused = fused.addr(size**0.5 * (units @ units.T)[first, second], weights["cosine"][:, 0])
+        if "elementwise" in weights:
+            products = values.index_select(0, first) * values.index_select(0, second)
+            fused = fused.addmm(products, weights["elementwise"].T)
+        return fused.relu()
 
 
 class FeaturePairs(nn.Module):
@@ -71,17 +88,11 @@ class FeaturePairs(nn.Module):
         self.similarity = SimilarityFusion(settings.feature_width, settings)
         filtering = nn.Sequential(nn.Linear(settings.width, settings.width), nn.ReLU())
         self.filter = filtering if settings.filtering else nn.Identity()
-        self._table: Tensor | None = None
 
-    def forward(self, first: Tensor, second: Tensor) -> Tensor:
-        labels = self.embedding.weight
-        table = self._table
-        if table is None or self.training:  # there are few pairs of labels, so each is computed once
-            table = self.filter(
-                self.similarity(labels.repeat_interleave(len(labels), 0), labels.repeat(len(labels), 1))
-            )
-            self._table = None if self.training else table
-        return table[first * len(labels) + second]
+    def forward(self) -> Tensor:
+        """There are few pairs of labels, so all are computed: [first * labels + second, width]."""
+        labels = torch.arange(self.embedding.num_embeddings, device=self.embedding.weight.device)
+        return self.filter(self.similarity(self.embedding.weight, *torch.cartesian_prod(labels, labels).T))
 
 
 class ChainModel(nn.Module):
@@ -97,6 +108,7 @@ class ChainModel(nn.Module):
         self.scorer = nn.Sequential(
             nn.Linear(inputs, settings.width), nn.ReLU(), nn.Linear(settings.width, 1)
         )
+        self._table: Tensor | None = None
 
     def events(self, pieces: Tensor, pieces_per_word: Tensor, words_per_trigger: Tensor) -> Tensor:
         """From the states of all triggers' subwords, one vector for each trigger [mentions, hidden]."""
@@ -107,15 +119,31 @@ class ChainModel(nn.Module):
         events = self.dropout(events)
         reach = min(MAX_ANTECEDENTS, len(events) - 1)
         distances = torch.arange(1, reach + 1, device=events.device)
-        later, back = (torch.arange(len(events), device=events.device)[:, None] >= distances).nonzero().T
-        scores = events.new_full((len(events), reach), -torch.inf)
-        for rows, columns in zip(later.split(4096), back.split(4096), strict=True):
-            earlier = rows - columns - 1
-            first, second = labels[rows].T, labels[earlier].T  # [features, pairs]
-            parts = [self.similarity(events[rows], events[earlier])]
-            parts += [feature(a, b) for feature, a, b in zip(self.features, first, second, strict=True)]
-            scores[rows, columns] = self.scorer(torch.cat(parts, dim=1))[:, 0]
-        return scores
+        counts = labels.new_tensor(self.settings.label_counts)
+        as_later = (
+            labels * counts + (counts**2).cumsum(0) - counts**2
+        )  # with the earlier's labels, table rows
+        table, layer = self._feature_table(), cast(nn.Linear, self.scorer[0])
+        blocks = []
+        for start in range(0, len(events), _BLOCK):
+            block = torch.arange(start, min(start + _BLOCK, len(events)), device=events.device)
+            rows, columns = (block[:, None] >= distances).nonzero().T
+            later, earlier, low = block[rows], block[rows] - columns - 1, max(0, start - reach)
+            fused = self.similarity(events[low : start + _BLOCK], later - low, earlier - low)
+            units = functional.linear(fused, layer.weight[:, : self.settings.width], layer.bias)
+            units = units + functional.embedding_bag(as_later[later] + labels[earlier], table, mode="sum")
+            scores = events.new_full((len(block), reach), -torch.inf)
+            blocks.append(scores.index_put((rows, columns), self.scorer[2](units.relu())[:, 0]))
+        return torch.cat(blocks)
+
+    def _feature_table(self) -> Tensor:
+        """What each pair of labels of each feature adds to the scorer's hidden layer."""
+        table = self._table
+        if table is None or self.training:
+            weights = cast(nn.Linear, self.scorer[0]).weight.split(self.settings.width, dim=1)[1:]
+            table = torch.cat([feature() @ w.T for feature, w in zip(self.features, weights, strict=True)])
+            self._table = None if self.training else table
+        return table
 
 
 def antecedents_of(scores: Tensor, standings: Sequence[object]) -> list[tuple[int, float]]:
