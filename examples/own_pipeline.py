@@ -17,12 +17,13 @@ from transforms.schemas import TABLES
 
 def parse_article(line: str) -> Article:
     record = json.loads(line)
-    return Article(record["id"], datetime.date.fromisoformat(record["date"]), record["text"], record["title"])
+    date = datetime.date.fromisoformat(record["date"])
+    return Article(record["id"], date, record["text"], record["title"], publisher=record["publisher"])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, epilog="Any other flag goes to Apache Beam.")
-    parser.add_argument("input", help="JSON Lines with id, date, title and text")
+    parser.add_argument("input", help="JSON Lines with id, date, title, text and publisher")
     parser.add_argument("output", help="the Parquet file to write")
     paths, beam_args = parser.parse_known_args()
 

@@ -60,8 +60,8 @@ def _document(name: str, cat: CatFile, validated: set[int]) -> LabelledDocument:
         if tag.startswith("TIME"):
             times.append((*_without_preposition(cat.text, span), None))
         elif "ACTION" in tag:
-            cluster = clusters.get(key, f"{name}/{key}") if document.is_complete_at(span[0]) else None
-            document.mentions.append(LabelledMention(*span, cluster, _attributes(tag)))
+            event = clusters.get(key, f"{name}/{key}") if document.is_complete_at(span[0]) else None
+            document.mentions.append(LabelledMention(*span, event, _attributes(tag)))
     document.times = times
     starts = [mention.start for mention in document.mentions if mention.cluster is None]
     extents = map(cat.extent, cat.sentences)

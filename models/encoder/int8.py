@@ -4,10 +4,10 @@ Each token has its own activation scale and batches have no padding, so a senten
 on its batch mates. That is what makes the rows the same for any file order and worker count.
 """
 
+import os
 from typing import Any
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
@@ -22,6 +22,9 @@ class Int8Layers:
     """Maps summed embeddings [sentences, length, hidden] to the last layer's states."""
 
     def __init__(self, tensors: Tensors, config: dict[str, Any], threads: int = 1) -> None:
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # or the import starts to report usage to its makers
+        import onnxruntime
+
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         options.inter_op_num_threads = 1

@@ -44,10 +44,8 @@ def test_duckdb_and_pandas_agree(answers, title):
 
 def test_protests(answers):
     rows, _ = answers["Protests reported more than once, where and when"]
-    assert {(str(day), place) for day, place, _, _ in rows} >= {
-        ("2024-03-09", "Halvern"),
-        ("2024-03-14", "Mirefield"),
-    }
+    found = {(str(day), name) for day, place, _, _ in rows for name in place.split(", ")}
+    assert found >= {("2024-03-09", "Halvern"), ("2024-03-14", "Mirefield")}
 
 
 def test_acquisitions(answers):

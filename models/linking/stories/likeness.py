@@ -54,7 +54,7 @@ class TermTable:
 
 def likeness(alike: dict[str, Matrix], weights: NDArray[np.float32]) -> Matrix:
     """From 0 to 1. Each cosine's root is taken, because the first shared name says more than the tenth."""
-    return sum(weight * np.sqrt(alike[kind]) for kind, weight in zip(STORY_KINDS, weights, strict=True))
+    return np.add.reduce([w * np.sqrt(alike[kind]) for kind, w in zip(STORY_KINDS, weights, strict=True)])
 
 
 def relative_likeness(scores: Matrix) -> dict[str, Matrix]:
