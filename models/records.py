@@ -110,8 +110,6 @@ class Mention(NamedTuple):
     genericity: str
     tense: str
     chain: int  # index of the first mention of its within-document chain
-    antecedent: int = -1  # index of the likeliest one, however unlikely, or -1
-    antecedent_percent: int = 0  # how likely that is, against having none
 
 
 class Annotation(NamedTuple):

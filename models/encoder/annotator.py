@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 import torch
-from scipy.special import expit
 from torch import Tensor, nn
 
 from models.encoder.backends import make_backend
@@ -22,7 +21,7 @@ from models.encoder.settings import InferenceSettings
 from models.encoder.vector_parts import WIDTH
 from models.encoder.vectors import Projection, mention_vectors, words_that_count
 from models.errors import UserError
-from models.linking.chains import ChainModel, ChainSettings, antecedents_of, chains_of
+from models.linking.chains import ChainModel, ChainSettings, chains_of
 from models.records import ATTRIBUTES, Annotation, Entity, Mention, Span, Time, TokenizedArticle, standing
 from models.text.stopwords import STOPWORDS
 from models.trained import TrainedModel
@@ -187,18 +186,11 @@ class Annotator:
                 if labels.get("event_type") in self.event_types:
                     draft.event_types[row] = self.event_types.index(labels["event_type"])
         mentions = draft.mentions
+        chains = list(range(len(mentions)))
         if self.chains and len(mentions) > 1:
             events = torch.cat([self.chains.events(*subwords) for subwords in draft.subwords])
             scores = self.chains(events, draft.label_indices().to(events.device))
-            standings = [standing(mention) for mention in mentions]
-            chains = chains_of(scores, self.chains.settings.margin, standings)
-            mentions = [
-                mention._replace(chain=chain, antecedent=best, antecedent_percent=round(100 * expit(score)))
-                for mention, chain, (best, score) in zip(
-                    mentions, chains, antecedents_of(scores, standings), strict=True
-                )
-            ]
-        else:
-            mentions = [mention._replace(chain=index) for index, mention in enumerate(mentions)]
+            chains = chains_of(scores, self.chains.settings.margin, list(map(standing, mentions)))
+        mentions = [mention._replace(chain=chain) for mention, chain in zip(mentions, chains, strict=True)]
         vectors = np.concatenate(draft.vectors) if mentions else np.zeros((0, WIDTH), np.int8)
         return Annotation(draft.tokenized.sentences, draft.entities, draft.times, mentions, vectors)

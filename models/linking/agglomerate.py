@@ -16,7 +16,7 @@ def average_link(
     labels = np.arange(len(scores)) if labels is None else labels.copy()
     leaders, members = np.unique(labels, return_inverse=True)
     sizes = np.bincount(members).astype(np.float64)
-    means = scores.astype(np.float64) if len(leaders) == len(scores) else mean_scores(scores, members)
+    means = scores.astype(np.float64) if len(leaders) == len(scores) else _mean_scores(scores, members)
     np.fill_diagonal(means, -np.inf)
     partner = means.argmax(axis=1)
     best = means.max(axis=1)
@@ -35,15 +35,8 @@ def average_link(
     return labels
 
 
-def mean_scores(scores: NDArray[np.floating], members: NDArray[np.int64]) -> NDArray[np.float64]:
+def _mean_scores(scores: NDArray[np.floating], members: NDArray[np.int64]) -> NDArray[np.float64]:
     """[clusters, clusters], where `members` numbers each item's cluster from 0."""
     sizes = np.bincount(members)
-    return reduce_blocks(np.add, scores.astype(np.float64), members) / np.outer(sizes, sizes)
-
-
-def reduce_blocks(
-    operation: np.ufunc, scores: NDArray[np.floating], members: NDArray[np.int64]
-) -> NDArray[np.floating]:
-    order = np.argsort(members, kind="stable")
-    starts = np.searchsorted(members[order], np.arange(members.max() + 1))
-    return operation.reduceat(operation.reduceat(scores[order], starts)[:, order], starts, axis=1)
+    cells = (members[:, None] * len(sizes) + members).ravel()
+    return np.bincount(cells, scores.ravel()).reshape(len(sizes), -1) / np.outer(sizes, sizes)

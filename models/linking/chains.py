@@ -1,6 +1,5 @@
 """The within-document coreference model of Yao et al. 2023, section 4.1."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import cast
@@ -146,20 +145,13 @@ class ChainModel(nn.Module):
         return table
 
 
-def antecedents_of(scores: Tensor, standings: Sequence[object]) -> list[tuple[int, float]]:
-    """Each mention's best antecedent, with its score. It has none, -1, if their standing differs."""
-    none = -1, -math.inf
-    if len(scores) < 2:
-        return [none] * len(scores)
-    best, back = (column.tolist() for column in scores.max(dim=1))
-    found = [(mention - back[mention] - 1, score) for mention, score in enumerate(best)]
-    return [pair if standings[pair[0]] == standings[mention] else none for mention, pair in enumerate(found)]
-
-
 def chains_of(scores: Tensor, margin: float, standings: Sequence[object]) -> list[int]:
-    """For each mention, the first of its chain."""
+    """For each mention, the first of its chain. It joins its best antecedent, if their standing agrees."""
     chains = list(range(len(scores)))
-    for mention, (antecedent, score) in enumerate(antecedents_of(scores, standings)):
-        if score > margin:
-            chains[mention] = chains[antecedent]
+    if len(scores) > 1:
+        best, back = (column.tolist() for column in scores.max(dim=1))
+        for mention, score in enumerate(best):
+            antecedent = mention - back[mention] - 1
+            if score > margin and standings[antecedent] == standings[mention]:
+                chains[mention] = chains[antecedent]
     return chains

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from models.linking.agglomerate import average_link
 from models.linking.constraints import constraints_of
 from models.linking.evidence import Evidence
 from models.linking.features.context import StoryMentions
@@ -45,11 +44,10 @@ def link_story(
         roots = np.array([_root(leaders, row) for row in rows.tolist()])
         _, firsts, places = np.unique(roots, return_index=True, return_inverse=True)
         labels = first_step(features, scores, constraints, first_threshold, firsts[places])
-        scores = constraints.applied(second_step(features, scores, labels, linker))
-        labels = average_link(scores, threshold, labels)
+        labels = second_step(scores, constraints, threshold, labels)
         for root, leader in zip(roots.tolist(), roots[labels].tolist(), strict=True):
             leaders[root] = leader
-        evidence.record(rows, labels, scores.clip(min=0), features)
+        evidence.record(rows, labels, constraints.applied(scores).clip(min=0), features)
         if start + _BLOCK < len(leaders):
             carried = _exemplars(rows, labels)
     yield from evidence.clusters([_root(leaders, row) for row in range(len(leaders))])

@@ -5,28 +5,37 @@ from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import expit
 
 from models.encoder.base import Tensors
-from models.linking.scorers import Scorer
+from models.linking.scorers import Network, Trees
 from models.linking.terms import Background
 from models.trained import TrainedModel
+
+_HOPELESS = -3.0
 
 
 @dataclass(frozen=True)
 class Linker:
     background: Background
     story_weights: NDArray[np.float32]  # of each kind of term, in whether two articles report one story
-    mentions: Scorer  # do two mentions of one story corefer?
-    clusters: Scorer  # do two clusters of mentions?
+    network: Network
+    trees: Trees
     story_threshold: float
     first_threshold: float
     threshold: float
 
+    def probabilities(self, features: NDArray[np.float32]) -> NDArray[np.float32]:
+        """That two mentions of one story corefer, from [features, pairs]. The two scorers count equally."""
+        logits = self.network.logits(features)
+        hopeful = np.flatnonzero(logits > _HOPELESS)  # the trees are slower, and most pairs are clear
+        logits[hopeful] = (logits[hopeful] + self.trees.logits(features[:, hopeful])) / 2
+        return expit(logits)
+
     def tensors(self) -> Tensors:
-        scorers = {
-            f"{name}.{part}": value for name in _SCORERS for part, value in vars(getattr(self, name)).items()
-        }
-        return scorers | {
+        return {
+            **{f"network.{part}": value for part, value in vars(self.network).items()},
+            **{f"trees.{part}": value for part, value in vars(self.trees).items()},
             "story_weights": self.story_weights,
             "background.ids": self.background.ids,
             "background.shares": self.background.shares,
@@ -36,7 +45,6 @@ class Linker:
         return {name: getattr(self, name) for name in _THRESHOLDS} | {"floor": self.background.floor}
 
 
-_SCORERS = ("mentions", "clusters")
 _THRESHOLDS = ("story_threshold", "first_threshold", "threshold")
 
 
@@ -44,10 +52,9 @@ _THRESHOLDS = ("story_threshold", "first_threshold", "threshold")
 def load_linker(url: str | None = None) -> Linker:
     model = TrainedModel.open(url)
     tensors, settings = model.tensors("linker"), model.settings["linker"]
-    scorers = {
-        name: Scorer(*(tensors[f"{name}.{part}"] for part in Scorer.__annotations__)) for name in _SCORERS
-    }
+    network = Network(*(tensors[f"network.{part}"] for part in Network.__annotations__))
+    trees = Trees(*(tensors[f"trees.{part}"] for part in Trees.__annotations__))
     background = Background(tensors["background.ids"], tensors["background.shares"], settings["floor"])
     return Linker(
-        background, tensors["story_weights"], **scorers, **{name: settings[name] for name in _THRESHOLDS}
+        background, tensors["story_weights"], network, trees, *(settings[name] for name in _THRESHOLDS)
     )

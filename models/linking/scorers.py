@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit
 
 
 @dataclass(frozen=True)
-class Scorer:
+class Network:
     """A network with one hidden layer beside a linear term. The mean of several has the same form."""
 
     linear: NDArray[np.float32]  # [features]
@@ -24,9 +23,6 @@ class Scorer:
             units = self.hidden @ features[:, first : first + 4096] + self.hidden_bias[:, None]
             logits[first : first + 4096] += self.output @ np.maximum(units, 0, out=units)
         return logits
-
-    def probabilities(self, features: NDArray[np.float32]) -> NDArray[np.float32]:
-        return expit(self.logits(features))
 
 
 @dataclass(frozen=True)

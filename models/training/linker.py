@@ -9,7 +9,6 @@ import numpy as np
 
 from models.errors import UserError
 from models.events.context import event_mentions
-from models.linking.agglomerate import mean_scores
 from models.linking.events import link_story
 from models.linking.features.context import StoryMentions
 from models.linking.linker import Linker
@@ -18,24 +17,18 @@ from models.linking.stories.grouping import group_into_stories
 from models.linking.stories.likeness import STORY_KINDS, TermTable
 from models.linking.stories.profiles import profile_of
 from models.linking.terms import Background, terms_of
-from models.linking.two_steps import (
-    Constraints,
-    cluster_table,
-    first_step,
-    pair_scores,
-    pair_table,
-    worth_scoring,
-)
+from models.linking.two_steps import pair_table, worth_scoring
 from models.ontology import load_ontology
 from models.records import Document
 from models.scoring.coreference import coreference_scores
 from models.selection import ClusterSettings
 from models.training.annotated import related_documents
-from models.training.scorers import fit_scorer
+from models.training.network import fit_network
+from models.training.trees import fit_trees
 
-STORY_THRESHOLD = 0.32
+STORY_THRESHOLD = 0.3
 _FIRST_THRESHOLD = 0.55
-_THRESHOLDS = (0.3, 0.35, 0.4, 0.45, 0.5)
+_THRESHOLDS = (0.3, 0.33, 0.36, 0.4, 0.45, 0.5)
 _THINNED_SHARES = (0.5, 0.3, 0.2, 0.15, 0.1)  # most real stories have a few reports, and ECB+'s have ten
 _MOST_MENTIONS = 600  # of a story, to learn from
 _MOST_ARTICLES = 2000  # to learn the story weights from
@@ -62,11 +55,9 @@ def train_linker(corpus: Sequence[Labelled], background: Background, rng: random
     linker = Linker(background, weights, untrained, untrained, STORY_THRESHOLD, _FIRST_THRESHOLD, 0.4)
     samples = [corpus, *(rng.sample(corpus, max(1, round(share * len(corpus)))) for share in _THINNED_SHARES)]
     stories = [lesson for sample in samples for lesson in _lessons(sample, linker)]
-    linker = replace(
-        linker, mentions=fit_scorer(*_joined(_mention_pairs(*story) for story in stories), units=16)
-    )
-    pairs = (found for story in stories for found in _cluster_pairs(*story, linker))
-    return replace(linker, clusters=fit_scorer(*_joined(pairs), units=8, steps=800))
+    pairs = _joined(_mention_pairs(*story) for story in stories)
+    trees = fit_trees(*pairs, count=200, depth=6, rate=0.08, seed=rng.getrandbits(32))
+    return replace(linker, network=fit_network(*pairs, units=16), trees=trees)
 
 
 def choose_threshold(linker: Linker, dev: Sequence[Labelled]) -> tuple[Linker, dict[float, float]]:
@@ -132,22 +123,6 @@ def _mention_pairs(features: dict[str, Matrix], truth: Matrix) -> tuple[Any, Any
         truth[first, second],
         np.maximum(sizes[first], sizes[second]) ** -0.5,
     )
-
-
-def _cluster_pairs(
-    features: dict[str, Matrix], truth: Matrix, linker: Linker
-) -> Iterator[tuple[Any, Any, Any]]:
-    scores = pair_scores(features, linker)
-    free = Constraints(np.ones_like(scores), np.zeros_like(scores))
-    for threshold in (_FIRST_THRESHOLD - 0.1, _FIRST_THRESHOLD + 0.1):
-        members = np.unique(first_step(features, scores, free, threshold, None), return_inverse=True)[1]
-        first, second, table = cluster_table(features, scores, members)
-        sizes = np.bincount(members)
-        yield (
-            table,
-            mean_scores(truth, members)[first, second],
-            np.sqrt(np.minimum(sizes[first], sizes[second])),
-        )
 
 
 def _joined(parts: Iterator[tuple[Any, Any, Any]]) -> tuple[Any, Any, Any]:

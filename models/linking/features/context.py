@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from models.encoder.vector_parts import PARTS
+from models.linking.features.company import company_features
 from models.linking.features.triggers import attribute_features, trigger_features
 from models.linking.linker import Linker
 from models.linking.matrices import Matrix, both, equal, extremes
@@ -91,6 +92,7 @@ class StoryMentions:
         features = {"same_document": same_document, "same_sentence": equal(sentences)}
         features |= trigger_features(mentions) | attribute_features(mentions)
         features |= self._vector_features(rows, sentences) | self._term_features(rows)
+        features |= company_features([mention.lemma for mention in mentions], features)
         for name, values in (
             ("rarity", self.head_rarity[rows] / 5),
             ("repeats", self.repeats[rows]),

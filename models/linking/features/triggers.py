@@ -8,12 +8,15 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from models.linking.matrices import Matrix, both, equal, extremes, same
+from models.linking.matrices import Matrix, both, equal, same
 from models.ontology import load_ontology
 from models.records import EventMention, standing
 from models.wordnet.lexicon import linked_synsets, synsets_of
 
-_DEFINITE = re.compile(r"(?i)(?:\b(?:the|this|that|his|her|its|their)|['’]s)\s+(?:\w+\s+)?$")
+_TOKEN = re.compile(r"\w+|\S")
+_DEFINITE = frozenset({"the", "this", "that", "his", "her", "its", "their", "s"})  # the last is of "Acme's"
+_INDEFINITE = ("a", "an", "another")
+_MARGIN = 30  # characters, which hold a trigger's two nearest words
 
 
 def trigger_features(mentions: Sequence[EventMention]) -> dict[str, Matrix]:
@@ -59,31 +62,41 @@ def trigger_features(mentions: Sequence[EventMention]) -> dict[str, Matrix]:
 
 
 def attribute_features(mentions: Sequence[EventMention]) -> dict[str, Matrix]:
+    second_before, before, after = zip(*map(_neighbours, mentions), strict=True)
+    is_noun = np.array([mention.pos == "n" for mention in mentions])
+    is_definite = [not _DEFINITE.isdisjoint(words) for words in zip(second_before, before, strict=True)]
     features = {
         "same_class": same(mention.event_class for mention in mentions),
         "same_standing": same(map(standing, mentions)),
+        "same_tense": same(mention.tense for mention in mentions),
+        "same_before": same(before),
+        "same_after": same(after),
     }
     for name, flags in (
         ("phrase", [" " in mention.trigger for mention in mentions]),
-        (
-            "definite",
-            [
-                bool(_DEFINITE.search(m.sentence[: m.start - m.sentence_start][-30:])) and m.pos == "n"
-                for m in mentions
-            ],
-        ),
+        ("definite", is_noun & is_definite),
+        ("indefinite", [word in _INDEFINITE for word in before]),
         ("verb", [mention.pos == "v" for mention in mentions]),
         ("reporting", [mention.event_class == "reporting" for mention in mentions]),
         ("state", [mention.event_class == "state" for mention in mentions]),
         ("future", [mention.tense == "future" for mention in mentions]),
         ("past", [mention.tense == "past" for mention in mentions]),
     ):
-        features[f"both_{name}"], features[f"either_{name}"] = extremes(np.array(flags))
+        holds = np.array(flags)
+        features[f"both_{name}"], features[f"either_{name}"] = both(holds), holds[:, None] | holds
     times = [(mention.event_time or "")[:10] for mention in mentions]
     timed = both(np.array([len(time) for time in times]) > 0)
     features["same_time"] = timed & same(times)
     features["other_time"] = timed & ~features["same_time"] & same(map(len, times))  # two days, or two years
     return features
+
+
+def _neighbours(mention: EventMention) -> list[str]:
+    """The two words before the trigger and the one after it. A missing one is empty."""
+    start, end = mention.start - mention.sentence_start, mention.end - mention.sentence_start
+    before = _TOKEN.findall(mention.sentence[max(0, start - _MARGIN) : start].lower())
+    after = _TOKEN.search(mention.sentence, end)
+    return ["", "", *before, after[0].lower() if after else ""][-3:]
 
 
 @lru_cache(maxsize=1 << 14)

@@ -24,6 +24,7 @@ _GAP_PENALTY = 0.03  # times the log of the days between two articles
 _DAY_PENALTY = 0.1
 _FORM_FIGURES, _FORM_COSINE, _FORM_MARGIN = 3, 0.3, 0.05
 _RECURRING = -0.3
+_NOTICE_COSINE, _SUBJECT_SHARE = 0.15, 0.5
 _COPY_COSINE, _COPY_OVERLAP = 0.6, 0.8
 
 Place = tuple[datetime.date, str]  # an article's date and id, which order it
@@ -48,7 +49,7 @@ def find_stories(
     table = TermTable(profiles, linker.background)
     for rows in blocks_of(table):
         block = [profiles[row] for row in rows]
-        alike = table.similarities(rows, (*STORY_KINDS, "words"))
+        alike = table.similarities(rows, (*STORY_KINDS, "words")) | {"subject": table.subject_shares(rows)}
         days = np.array([profile.date.toordinal() for profile in block])
         gaps = np.abs(days[:, None] - days)
         originals = find_originals(block, alike, gaps <= window_days)
@@ -91,7 +92,14 @@ def same_story(block: Sequence[Profile], alike: dict[str, Matrix], gaps: Matrix,
         & (alike["words"] > _FORM_COSINE)
         & (alike["figures"] < alike["words"] - _FORM_MARGIN)
     )
-    return np.where(recurs, _RECURRING, (likeness(alike, linker.story_weights) - penalty).clip(min=0))
+    # Notices of one kind on one day are worded alike too, but neither mentions who the other is about.
+    shared_subject = np.maximum(alike["subject"], alike["subject"].T)
+    notices = (alike["words"] > np.maximum(alike["names"], _NOTICE_COSINE)) & (
+        shared_subject < _SUBJECT_SHARE
+    )
+    return np.where(
+        recurs | notices, _RECURRING, (likeness(alike, linker.story_weights) - penalty).clip(min=0)
+    )
 
 
 def _days_conflict(block: Sequence[Profile]) -> Matrix:

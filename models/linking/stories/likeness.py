@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from models.linking.matrices import Matrix
-from models.linking.stories.profiles import LEAD, NAME, PERSON, PLACE, Profile
+from models.linking.stories.profiles import HEADLINE, LEAD, NAME, PERSON, PLACE, Profile
 from models.linking.terms import Background, cosines
 
 STORY_KINDS = ("all", "lead", "names", "persons", "places", "figures")
@@ -24,18 +25,15 @@ class TermTable:
         )
         share = (self.frequency + _PRIOR_ARTICLES * background.share(ids)) / (len(profiles) + _PRIOR_ARTICLES)
         counts = np.concatenate([profile.counts for profile in profiles]).astype(np.float32)
-        self.weights = (1 + np.log(counts)) * (0.1 - np.log(share, dtype=np.float32))[self.columns]
+        self.rarity = 0.1 - np.log(share, dtype=np.float32)
+        self.weights = (1 + np.log(counts)) * self.rarity[self.columns]
         self.starts = np.cumsum([0, *(len(profile.terms) for profile in profiles)])
         self.roles = np.concatenate([profile.roles for profile in profiles])
         self.is_figure = (ids % 2 == 1)[self.columns]
 
     def similarities(self, rows: NDArray[np.int64], kinds: Sequence[str] = STORY_KINDS) -> dict[str, Matrix]:
         """Cosines [rows, rows] over each kind of term."""
-        lengths = self.starts[rows + 1] - self.starts[rows]
-        owners = np.repeat(np.arange(len(rows)), lengths)
-        entries = np.arange(lengths.sum()) + np.repeat(
-            self.starts[rows] - (np.cumsum(lengths) - lengths), lengths
-        )
+        owners, entries = self._entries(rows)
         roles, is_figure, weights = self.roles[entries], self.is_figure[entries], self.weights[entries]
         terms, columns = np.unique(self.columns[entries], return_inverse=True)
         masks = {
@@ -50,6 +48,24 @@ class TermTable:
         return {
             kind: cosines(owners, columns, weights * masks[kind], (len(rows), len(terms))) for kind in kinds
         }
+
+    def subject_shares(self, rows: NDArray[np.int64]) -> Matrix:
+        """How much of the names in the row's headline the column's article has. Rare names count most."""
+        owners, entries = self._entries(rows)
+        columns = self.columns[entries]
+        is_subject = self.roles[entries] & (HEADLINE | NAME) == HEADLINE | NAME
+        shape = len(rows), len(self.rarity)
+        weights = self.rarity[columns[is_subject]] ** 2
+        subjects = sparse.csr_array((weights, (owners[is_subject], columns[is_subject])), shape)
+        mentioned = sparse.csr_array((np.ones(len(entries), np.float32), (owners, columns)), shape)
+        totals = subjects.sum(axis=1)[:, None]
+        return np.where(totals > 0, (subjects @ mentioned.T).toarray() / totals.clip(min=1e-6), 1)
+
+    def _entries(self, rows: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """These articles' terms: for each, its article's place in `rows` and its own place in the table."""
+        lengths = self.starts[rows + 1] - self.starts[rows]
+        shifts = np.repeat(self.starts[rows] - (np.cumsum(lengths) - lengths), lengths)
+        return np.repeat(np.arange(len(rows)), lengths), np.arange(lengths.sum()) + shifts
 
 
 def likeness(alike: dict[str, Matrix], weights: NDArray[np.float32]) -> Matrix:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from models.linking.terms import Terms, terms_of
 from models.records import Document, content_id
 
-PERSON, PLACE, NAME, LEAD = 1, 2, 4, 8  # a term's roles, as bits
+PERSON, PLACE, NAME, LEAD, HEADLINE = 1, 2, 4, 8, 16  # a term's roles, as bits
 SKETCH_SIZE = 32
 _ENTITY_ROLES = {"PER": PERSON | NAME, "LOC": PLACE | NAME, "ORG": NAME, "MISC": NAME}
 _MAX_TERMS = 400  # from the start of the article, where news says what it is about
@@ -40,6 +40,7 @@ def profile_of(document: Document) -> Profile:
     body_roles = term_roles(document, "text", body)
     roles = np.concatenate([term_roles(document, "title", title), body_roles])[:_MAX_TERMS]
     roles[: len(title.ids) + _LEAD_TERMS] |= LEAD
+    roles[: len(title.ids)] |= HEADLINE
     terms, places, counts = np.unique(ids, return_inverse=True, return_counts=True)
     joined = np.zeros(len(terms), np.uint8)
     np.bitwise_or.at(joined, places, roles)

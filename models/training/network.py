@@ -1,4 +1,4 @@
-"""Fits the small networks of the linker."""
+"""Fits the small network of the linker."""
 
 from typing import Any
 
@@ -8,20 +8,20 @@ from numpy.typing import NDArray
 from torch import nn
 from torch.nn import functional
 
-from models.linking.scorers import Scorer
+from models.linking.scorers import Network
 from models.training.optimizer import optimizer_step
 
 _BATCH = 512
 
 
-def fit_scorer(
+def fit_network(
     features: NDArray[Any],
     labels: NDArray[Any],
     weights: NDArray[Any],
     units: int,
-    members: int = 3,
+    members: int = 4,
     steps: int = 1500,
-) -> Scorer:
+) -> Network:
     """Weighted logistic loss on features [features, pairs]. The logits of several members are averaged."""
     mean, scale = features.mean(axis=1), features.std(axis=1) + 0.05
     inputs = torch.tensor((features.T - mean) / scale, dtype=torch.float32)
@@ -48,4 +48,4 @@ def fit_scorer(
         second.ravel() / members,
         [bias - direct @ (mean / scale)],
     )
-    return Scorer(*(np.asarray(part, np.float32) for part in parts))
+    return Network(*(np.asarray(part, np.float32) for part in parts))
