@@ -37,6 +37,7 @@ setup(
         "rich>=13",
         "safetensors>=0.5",
         "scipy>=1.14",
+        "threadpoolctl>=3",
         "tokenizers>=0.21",
         "torch>=2.6",
         "transformers>=5.0",

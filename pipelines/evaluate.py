@@ -96,7 +96,7 @@ def run_pipeline(records: list[dict], options: argparse.Namespace, flags: list[s
 
 def with_provenance(scores: Result, options: argparse.Namespace, run: RunFolder) -> Result:
     counts = {name: run.table(name, ["source"]).num_rows for name in ("documents", "rejects")}
-    has_splits = options.corpus.startswith(("ecbplus:", "meantime:"))
+    has_splits = options.corpus.startswith(("ecbplus:", "meantime:", "uds:"))
     return {
         "corpus": options.corpus,
         "split": options.split if has_splits else "all",

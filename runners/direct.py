@@ -4,6 +4,7 @@ import shutil
 
 import apache_beam as beam
 from apache_beam.runners.portability.fn_api_runner import FnApiRunner
+from threadpoolctl import threadpool_limits
 
 from models.errors import UserError
 from runners.base import Build, Runner
@@ -40,7 +41,8 @@ class DirectRunner(Runner):
         try:
             build(pipeline)
             if workers == 1:
-                pipeline.run()
+                with threadpool_limits(1):  # as in a worker: the matrices are too small to share out
+                    pipeline.run()
             else:
                 LAUNCHER.run(_graph(pipeline), self._args, workers)
         finally:

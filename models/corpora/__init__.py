@@ -5,12 +5,12 @@ from pathlib import Path
 from models.corpora.labelled import LabelledDocument
 from models.errors import UserError
 
-FORMATS = ("ecbplus", "meantime", "timeml", "ace", "jsonl")
+FORMATS = ("ecbplus", "meantime", "timeml", "ace", "jsonl", "uds")
 
 
 def read_corpus(spec: str, split: str = "all") -> list[LabelledDocument]:
-    """Reads `FORMAT:PATH`. Only ECB+ and MEANTIME have splits: the other formats are read whole."""
-    from models.corpora import ace, ecbplus, jsonl, meantime, timeml
+    """Reads `FORMAT:PATH`. ECB+ and MEANTIME have splits, UDS is its dev part, and the rest are whole."""
+    from models.corpora import ace, ecbplus, grammar, jsonl, meantime, timeml
 
     form, _, path = spec.partition(":")
     if form not in FORMATS or not path:
@@ -21,4 +21,8 @@ def read_corpus(spec: str, split: str = "all") -> list[LabelledDocument]:
         return ecbplus.read_ecbplus(path, split)
     if form == "meantime":
         return meantime.read_meantime(path, split)
+    if form == "uds":
+        if split != "dev":
+            raise UserError("uds:PATH is the dev part, for scoring attributes. To train on UDS, pass --uds.")
+        return grammar.read_uds_verbs(path)
     return {"timeml": timeml.read_timeml, "ace": ace.read_ace, "jsonl": jsonl.read_jsonl}[form](path)

@@ -33,24 +33,33 @@ def read_conllu(path: str) -> list[LabelledDocument]:
     return [_document(tokens, _from_syntax(tokens)) for file in files for tokens in _sentences(file)]
 
 
-def read_uds(path: str) -> list[LabelledDocument]:
-    """The train part of Universal Decompositional Semantics 2.0, on the English Web Treebank."""
-    listing = next(Path(path).rglob("files.train"), None)
+def read_uds(path: str, split: str = "train") -> list[LabelledDocument]:
+    """The train or dev part of Universal Decompositional Semantics 2.0, on the English Web Treebank."""
+    listing = next(Path(path).rglob(f"files.{split}"), None)
     if listing is None:
-        raise UserError(f"{path} has no file-lists/files.train. Name the unpacked UDS folder.")
+        raise UserError(f"{path} has no file-lists/files.{split}. Name the unpacked UDS folder.")
     layers = {kind: _uds_layer(Path(path), kind) for kind in ("factuality", "genericity")}
     files = [listing.parent.parent / "sources" / name for name in listing.read_text(encoding="utf-8").split()]
     documents = []
     for number, tokens in enumerate((tokens for file in files for tokens in _sentences(file)), start=1):
         labels = _from_syntax(tokens)
         for kind, layer in layers.items():
-            for node, groups in layer.get(f"ewt-train-{number}", {}).items():
+            for node, groups in layer.get(f"ewt-{split}-{number}", {}).items():
                 index = node.rpartition("-")[2]
                 if index.isdigit() and int(index) <= len(tokens):
                     scores = {name: s["value"] for name, s in groups.get(kind, {}).items()}
                     _add_judgements(labels[int(index) - 1], scores)
         documents.append(_document(tokens, labels))
     return documents
+
+
+def read_uds_verbs(path: str) -> list[LabelledDocument]:
+    """The main verbs of the dev part as mentions, to score attributes on."""
+    documents = read_uds(path, "dev")
+    for document in documents:
+        document.mentions = [m for m in document.mentions if _is_verb(m.attributes)]
+        document.complete = None
+    return [document for document in documents if document.mentions]
 
 
 def read_sitent(path: str) -> list[LabelledDocument]:
@@ -77,6 +86,10 @@ def read_sitent(path: str) -> list[LabelledDocument]:
                     document.mentions.append(LabelledMention(start, end, None, label))
         documents.append(document)
     return documents
+
+
+def _is_verb(labels: dict[str, str]) -> bool:
+    return labels["pos"] == "v" and "polarity" in labels  # which an auxiliary lacks
 
 
 def _sentences(file: Path) -> Iterator[list[_Token]]:

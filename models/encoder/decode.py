@@ -1,5 +1,6 @@
 """From a section's logits to its triggers, entities and time expressions."""
 
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -11,9 +12,12 @@ from models.encoder.tags import PARTS_OF_SPEECH, spans_of
 from models.records import ATTRIBUTES, ENTITY_TYPES, Entity, Mention, Span, Time, TokenizedArticle
 from models.text.stopwords import STOPWORDS
 from models.text.times import find_times
-from models.wordnet.lexicon import lemma_of
+from models.wordnet.lexicon import lemma_of, main_synset
 
 Logits = dict[str, NDArray[np.float32]]  # [words, labels] for each head
+_LATIN = re.compile("[A-Za-z]")
+# "Nobody was hurt" is common in news and rare in the training data, so the polarity head misses it.
+_NOBODY = re.compile(r"(?i)\b(?:nobody|no[ -]+one|none)(?: (?:else|was|were|is|has|have|had|been|\w+ly))*$")
 
 
 class Trigger(NamedTuple):
@@ -51,6 +55,8 @@ def decode_section(
                 for span in given.get((index, spans[word][0]), ())
             ]
         here = [_labelled(Trigger(index, (start, end), *found), section, best) for found in ranges]
+        if given is None:
+            here = [trigger for trigger in here if _may_be_event(trigger, section, best["entity"])]
         triggers += here
         entities += [
             Entity(index, spans[start + a][0], spans[start + b - 1][1], ENTITY_TYPES[kind])
@@ -91,13 +97,26 @@ def _has_letters(section: Section, first: int, last: int) -> bool:
     return any(character.isalpha() for word in section.words[first:last] for character in word)
 
 
+def _may_be_event(trigger: Trigger, section: Section, entity_tags: list[int]) -> bool:
+    """The tagger takes strange words for triggers: those of other scripts, and the names of products."""
+    if trigger.last - trigger.first > 1:
+        return any(_LATIN.search(word) for word in section.words[trigger.first : trigger.last])
+    word = section.words[trigger.first]
+    if main_synset(lemma_of([word], trigger.pos), trigger.pos):
+        return True
+    return bool(_LATIN.search(word)) and word.lower() not in STOPWORDS and not entity_tags[trigger.first]
+
+
 def _labelled(trigger: Trigger, section: Section, best: dict[str, list[int]]) -> Trigger:
     """Attributes are read at the head: the first word of a verbal trigger, or else its last content word."""
     head = trigger.first
     if PARTS_OF_SPEECH[best["pos"][head]] != "v":
         words = range(trigger.first, trigger.last)
         head = max((word for word in words if section.words[word].lower() not in STOPWORDS), default=head)
-    labels = tuple(best[name][head] for name in ATTRIBUTES)
+    chosen = {name: best[name][head] for name in ATTRIBUTES}
+    if _NOBODY.search(" ".join(section.words[max(trigger.sentence_words[0], head - 5) : head])):
+        chosen["polarity"] = ATTRIBUTES["polarity"].index("negative")
+    labels = tuple(chosen.values())
     event_type = best["event_type"][head] if "event_type" in best else None
     return trigger._replace(pos=PARTS_OF_SPEECH[best["pos"][head]], labels=labels, event_type=event_type)
 

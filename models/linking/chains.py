@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-MAX_ANTECEDENTS = 64  # mentions further apart meet when events are linked
+MAX_ANTECEDENTS = 32  # mentions further apart meet when events are linked
 _BLOCK = 64  # mentions whose antecedents are scored at once
 
 

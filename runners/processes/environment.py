@@ -12,6 +12,9 @@ def worker_environment() -> dict[str, str]:
         **os.environ,
         **{f"{library}_NUM_THREADS": "1" for library in _ONE_THREAD},
         "VECLIB_MAXIMUM_THREADS": "1",
+        # glibc would hand each freed matrix back to the system, and fault its pages in again.
+        "MALLOC_MMAP_THRESHOLD_": str(16 << 20),
+        "MALLOC_TRIM_THRESHOLD_": str(64 << 20),
         "TOKENIZERS_PARALLELISM": "false",
         "GRPC_VERBOSITY": "NONE",
         "GLOG_minloglevel": "3",

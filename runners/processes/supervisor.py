@@ -39,6 +39,7 @@ def serve(descriptor: int) -> None:
     logging.getLogger().addHandler(logging.NullHandler())
     bind_grpc_to_loopback()
     gc.freeze()  # Collections in a fork would otherwise copy the pages that it shares.
+    gc.set_threshold(50_000)  # Records come by the million, and hold no cycles.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with contextlib.suppress(EOFError, ConnectionError, KeyboardInterrupt):
         while True:

@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from models.corpora.grammar import read_conllu, read_sitent, read_uds
+from models.corpora.grammar import read_conllu, read_sitent, read_uds, read_uds_verbs
 from models.errors import UserError
 
 PAST, PRESENT = "Tense=Past|VerbForm=Fin", "Tense=Pres|VerbForm=Fin"
@@ -68,6 +68,13 @@ def test_uds_judgements_reach_their_words_across_files(tmp_path, write):
         ("asserted", None),  # a plain denial
         (None, None),  # the judges were unsure
     ]
+    write("ewt/file-lists/files.dev", "b.conllu\n")
+    for_scoring = read_uds_verbs(str(tmp_path))
+    assert [[m.attributes["polarity"] for m in d.mentions] for d in for_scoring] == [
+        ["negative"],
+        ["positive"],
+    ]
+    assert not any("genericity" in d.mentions[0].attributes for d in for_scoring)  # those are train's
 
 
 def test_situation_entities_give_genericity_for_the_train_fold(tmp_path, write):

@@ -6,6 +6,7 @@ import pytest
 from models.encoder.annotator import Annotator
 from models.encoder.settings import InferenceSettings
 from models.encoder.vector_parts import PARTS, WIDTH
+from models.records import standing
 
 STORY = "Rebels attacked a convoy near Kabul on Monday. The attack killed four soldiers."
 
@@ -86,6 +87,30 @@ def test_attributes_belong_to_their_own_trigger(request, which, tokenized):
     text = "The army seized the port, but it did not attack the city."
     [found] = request.getfixturevalue(which).annotate([tokenized(text, spans(text, "seized|attack"))])
     assert [mention.polarity for mention in found.mentions] == ["positive", "negative"]
+
+
+@pytest.mark.parametrize(
+    ("text", "trigger", "expected"),
+    [
+        ("Rebels attacked the town on Monday.", "attacked", "actual"),
+        ("Rebels did not attack the town on Monday.", "attack", "denied"),
+        ("Rebels may attack the town.", "attack", "possible"),
+        ("Attacks are common in the region.", "Attacks", "generic"),
+        ("No one was seriously injured in the blast.", "injured", "denied"),
+        ("No one was seriously injured in the blast.", "blast", "actual"),
+    ],
+)
+def test_only_a_real_event_is_actual(annotator, tokenized, text, trigger, expected):
+    [found] = annotator.annotate([tokenized(text)])
+    assert [standing(m) for m in found.mentions if text[m.start : m.end] == trigger] == [expected]
+
+
+def test_words_of_another_script_are_no_triggers(annotator, tokenized):
+    text = "The union protested. आपने बताया कि मैसूर में आप लोगों का एक union है। उनका treatment कैसा चल रहा है"
+    [found] = annotator.annotate([tokenized(text)])
+    triggers = texts(text, found.mentions)
+    assert "protested" in triggers
+    assert all(trigger.isascii() for trigger in triggers)
 
 
 def test_a_chain_is_named_after_its_first_mention(annotator, news):

@@ -55,7 +55,7 @@ def test_a_score_depends_on_its_two_mentions_alone():
     model = ChainModel(HIDDEN, SETTINGS).eval()
     events, labels = torch.randn(110, HIDDEN), random_labels(110)  # more pairs than are scored at once
     scores = model(events, labels)
-    for earlier, later in [(0, 1), (3, 40), (45, 109)]:
+    for earlier, later in [(0, 1), (3, 30), (45, 70), (77, 109)]:
         alone = model(events[[earlier, later]], labels[[earlier, later]])
         torch.testing.assert_close(scores[later, later - earlier - 1], alone[1, 0])
 

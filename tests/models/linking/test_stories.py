@@ -53,6 +53,24 @@ def test_a_form_with_new_figures_is_a_new_story_every_day():
     assert len(group_into_stories(profiles, load_linker(), 14)) == 30
 
 
+def notice(doc_id, firm, words):
+    text = " ".join([firm, *words])
+    sentences = [Sentence("title", 0, len(firm), 0), Sentence("text", 0, len(text), 1)]
+    entities = [Entity(sentence, 0, len(firm), "ORG") for sentence in (0, 1)]
+    annotation = Annotation(sentences, entities, [], [], np.zeros((0, 1), np.int8))
+    return profile_of(Document(Article(doc_id, EDGE, text, f"{firm} sets dividend"), annotation))
+
+
+def test_notices_of_one_day_about_different_subjects_are_different_stories():
+    form = invented(1)
+    profiles = [
+        notice("a", "Acme", retold(form, 2)),
+        notice("b", "Borealis", retold(form, 3)),
+        notice("c", "Acme", retold(form, 4)),
+    ]
+    assert group_into_stories(profiles, load_linker(), 14) == [["a", "c"], ["b"]]
+
+
 def test_a_copy_points_at_the_first_report_and_a_retelling_does_not():
     wire = invented(1, 80)
     profiles = [profile("copy", 1, wire[:-2]), profile("wire", 0, wire), profile("own", 1, retold(wire, 2))]
