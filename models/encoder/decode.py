@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from models.encoder.sections import Section, last_word
-from models.encoder.tags import PARTS_OF_SPEECH, spans_of
+from models.encoder.tags import ENTITY_TAGS, PARTS_OF_SPEECH, spans_of
 from models.records import ATTRIBUTES, ENTITY_TYPES, Entity, Mention, Span, Time, TokenizedArticle
 from models.text.stopwords import STOPWORDS
 from models.text.times import find_times
@@ -98,13 +98,14 @@ def _has_letters(section: Section, first: int, last: int) -> bool:
 
 
 def _may_be_event(trigger: Trigger, section: Section, entity_tags: list[int]) -> bool:
-    """The tagger takes strange words for triggers: those of other scripts, and the names of products."""
+    """The tagger takes strange words for triggers: those of other scripts, and the names of firms."""
     if trigger.last - trigger.first > 1:
         return any(_LATIN.search(word) for word in section.words[trigger.first : trigger.last])
     word = section.words[trigger.first]
     if main_synset(lemma_of([word], trigger.pos), trigger.pos):
         return True
-    return bool(_LATIN.search(word)) and word.lower() not in STOPWORDS and not entity_tags[trigger.first]
+    is_name = ENTITY_TAGS[entity_tags[trigger.first]][2:] not in ("", "MISC")  # named events are MISC
+    return bool(_LATIN.search(word)) and word.lower() not in STOPWORDS and not is_name
 
 
 def _labelled(trigger: Trigger, section: Section, best: dict[str, list[int]]) -> Trigger:
