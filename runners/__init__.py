@@ -5,7 +5,7 @@ import difflib
 from collections.abc import Iterable
 
 from models.errors import UserError
-from runners.base import Runner
+from runners.base import Runner, quiet_beam
 from runners.options import check_flags
 
 __all__ = ["Runner", "make_runner"]
@@ -18,6 +18,7 @@ def make_runner(beam_args: list[str], workers: int | None = None, own_flags: Ite
 
     `own_flags` are the command's flags, which are offered beside Beam's for a misspelt one.
     """
+    quiet_beam()
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
     parser.add_argument("--runner", nargs="?", const="", default="DirectRunner")
     known, rest = parser.parse_known_args(beam_args)

@@ -33,12 +33,16 @@ class Runner(abc.ABC):
     def run(self, name: str, build: Build, *, workers: int | None = None) -> None:
         """Build one job, run it and wait. `workers` caps the local processes: 1 runs it in this one."""
         logging.getLogger("apache_beam").setLevel(logging.CRITICAL if self.is_local else logging.ERROR)
-        logging.getLogger().addFilter(_not_from_beam)
         with plain_failures(name):
             self._run(name, build, min(workers or self.workers, self.workers))
 
     @abc.abstractmethod
     def _run(self, name: str, build: Build, workers: int) -> None: ...
+
+
+def quiet_beam() -> None:
+    """Call this before Beam is imported: the import itself warns of extras that are not installed."""
+    logging.getLogger().addFilter(_not_from_beam)
 
 
 def _not_from_beam(record: logging.LogRecord) -> bool:

@@ -38,7 +38,8 @@ def worth_scoring(features: dict[str, Matrix]) -> tuple[Any, Any]:
         | (features["usage"] > 0.4)
         | (features["terms_near"] > 0.3)
     )
-    return np.nonzero(np.triu(alike, 1))
+    first, second = np.nonzero(np.triu(alike, 1))
+    return first, second
 
 
 def pair_scores(features: dict[str, Matrix], linker: Linker) -> Matrix:

@@ -179,3 +179,14 @@ def test_cores_are_capped_by_the_quota_of_a_parent_group(tmp_path, monkeypatch):
     assert usable_cores(tmp_path, tmp_path / "self") == 8
     (tmp_path / "a/cpu.max").write_text("250000 100000\n")
     assert usable_cores(tmp_path, tmp_path / "self") == 3
+
+
+def test_beam_without_its_google_extra_makes_no_noise(tmp_path):
+    (tmp_path / "apitools.py").write_text("raise ImportError")
+    script = (
+        "from runners import make_runner; runner = make_runner([], 2); import apache_beam as beam; "
+        "runner.run('job', lambda pipeline: pipeline | beam.Create([1]))"
+    )
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), *sys.path])}
+    result = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, text=True)
+    assert (result.returncode, result.stderr) == (0, "")

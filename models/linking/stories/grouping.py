@@ -119,7 +119,7 @@ def find_originals(
     """For each article, the first with nearly the same body: the same phrases, names and figures."""
     candidates = np.tril(is_near & (alike["all"] > _COPY_COSINE), -1)
     originals = np.arange(len(block))
-    for row in np.flatnonzero(candidates.any(axis=1)):
+    for row in np.flatnonzero(candidates.any(axis=1)).tolist():
         earlier = np.flatnonzero(candidates[row] & (originals == np.arange(len(block))))
         best = earlier[np.argsort(-alike["all"][row, earlier], kind="stable")[:5]]
         originals[row] = next((other for other in sorted(best) if is_copy(block[row], block[other])), row)
