@@ -1,23 +1,10 @@
-import datetime
-
 import pyarrow as pa
 import pytest
 
 from models.events.rows import event_rows
-from models.records import EventMention, Link
+from models.records import Link
+from tests.models.mentions import BLANK
 from transforms.schemas import CLUSTERS, MENTIONS
-
-BLANK = EventMention(**dict.fromkeys(EventMention._fields))._replace(
-    date=datetime.date(2024, 3, 5),
-    field="text",
-    start=0,
-    end=1,
-    paragraph=1,
-    entities=(),
-    timestamps=(),
-    places=(),
-    participants=(),
-)
 
 
 def link(doc_id, start=0, **fields):

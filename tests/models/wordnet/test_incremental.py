@@ -6,20 +6,8 @@ import pytest
 
 from models.errors import UserError
 from models.ontology import load_ontology
-from models.records import EventMention
 from models.wordnet.incremental import WordnetSettings, cluster_key, keyed_entries, resolve
-
-BLANK = EventMention(**dict.fromkeys(EventMention._fields))._replace(
-    date=datetime.date(2024, 3, 5),
-    field="text",
-    start=0,
-    end=1,
-    paragraph=1,
-    entities=(),
-    timestamps=(),
-    places=(),
-    participants=(),
-)
+from tests.models.mentions import BLANK
 
 
 def mention(name, lemma, entities=("Selwyn",), pos="v", **fields):
