@@ -9,13 +9,24 @@ from numpy.typing import NDArray
 
 from models.encoder.sections import Section, last_word
 from models.encoder.tags import ENTITY_TAGS, PARTS_OF_SPEECH, spans_of
-from models.records import ATTRIBUTES, ENTITY_TYPES, Entity, Mention, Span, Time, TokenizedArticle
+from models.records import (
+    ATTRIBUTES,
+    ENTITY_TYPES,
+    EVENT_CLASSES,
+    Entity,
+    Mention,
+    Span,
+    Time,
+    TokenizedArticle,
+)
 from models.text.stopwords import STOPWORDS
 from models.text.times import find_times
 from models.wordnet.lexicon import lemma_of, main_synset
 
 Logits = dict[str, NDArray[np.float32]]  # [words, labels] for each head
 _LATIN = re.compile("[A-Za-z]")
+_EMPTY_WORDS = (STOPWORDS | {"ca", "wo", "co"}) - {"said", "say", "says", "own"}  # as in "can't", "co-found"
+_BE_AND_HAVE = frozenset("am is are was were be been being has have had having".split())  # noqa: SIM905
 # "Nobody was hurt" is common in news and rare in the training data, so the polarity head misses it.
 _NOBODY = re.compile(r"(?i)\b(?:nobody|no[ -]+one|none)(?: (?:else|was|were|is|has|have|had|been|\w+ly))*$")
 
@@ -56,7 +67,7 @@ def decode_section(
             ]
         here = [_labelled(Trigger(index, (start, end), *found), section, best) for found in ranges]
         if given is None:
-            here = [trigger for trigger in here if _may_be_event(trigger, section, best["entity"])]
+            here = [_as_state(t, section) for t in here if _may_be_event(t, section, best["entity"])]
         triggers += here
         entities += [
             Entity(index, spans[start + a][0], spans[start + b - 1][1], ENTITY_TYPES[kind])
@@ -98,14 +109,23 @@ def _has_letters(section: Section, first: int, last: int) -> bool:
 
 
 def _may_be_event(trigger: Trigger, section: Section, entity_tags: list[int]) -> bool:
-    """The tagger takes strange words for triggers: those of other scripts, and the names of firms."""
+    """The tagger takes strange words for triggers: function words, other scripts, and the names of firms."""
     if trigger.last - trigger.first > 1:
         return any(_LATIN.search(word) for word in section.words[trigger.first : trigger.last])
     word = section.words[trigger.first]
+    if word.lower() in _EMPTY_WORDS:  # before WordNet is asked, which has "IT" and "CA"
+        return word.lower() in _BE_AND_HAVE
     if main_synset(lemma_of([word], trigger.pos), trigger.pos):
         return True
     is_name = ENTITY_TAGS[entity_tags[trigger.first]][2:] not in ("", "MISC")  # named events are MISC
-    return bool(_LATIN.search(word)) and word.lower() not in STOPWORDS and not is_name
+    return bool(_LATIN.search(word)) and not is_name
+
+
+def _as_state(trigger: Trigger, section: Section) -> Trigger:
+    """A bare "is" or "had" is a state. The corpus that labels them as triggers gives them no class."""
+    if trigger.last - trigger.first > 1 or section.words[trigger.first].lower() not in _BE_AND_HAVE:
+        return trigger
+    return trigger._replace(labels=(EVENT_CLASSES.index("state"), *trigger.labels[1:]))
 
 
 def _labelled(trigger: Trigger, section: Section, best: dict[str, list[int]]) -> Trigger:

@@ -113,6 +113,18 @@ def test_words_of_another_script_are_no_triggers(annotator, tokenized):
     assert all(trigger.isascii() for trigger in triggers)
 
 
+def test_function_words_are_no_occurrences(annotator, tokenized):
+    text = (
+        "I can't even go back to see my family. It's coming from Christians as well. "
+        "The OIC is the largest group in the region. What would you do as president?"
+    )
+    [found] = annotator.annotate([tokenized(text)])
+    classes = {text[mention.start : mention.end]: mention.event_class for mention in found.mentions}
+    assert classes["go back"] == "occurrence"
+    assert classes.get("is", "state") == "state"
+    assert not {"ca", "It", "do"} & set(classes)
+
+
 def test_a_chain_is_named_after_its_first_mention(annotator, news):
     chains = [[mention.chain for mention in found.mentions] for found in annotator.annotate(news)]
     assert all(first <= row and rows[first] == first for rows in chains for row, first in enumerate(rows))

@@ -22,6 +22,8 @@ from models.wordnet.lexicon import lemma_of
         ("Stocks staged a [rally] against the odds.", "n", None),
         ("The union called a [strike].", "n", "demonstrate"),
         ("An air [strike] hit the port.", "n", "attack"),
+        ("The [strike] took place at the airport.", "n", None),
+        ("The port is shut by a two-day [strike].", "n", "demonstrate"),
         ("Acme agreed to [acquire] Borel.", "v", "transfer-ownership"),
         ("Acme will [buy] Borel Corp.", "v", "transfer-ownership"),
         ("The mill will [buy] wheat.", "v", None),
