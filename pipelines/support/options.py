@@ -112,7 +112,7 @@ def _parser() -> argparse.ArgumentParser:
         type=float,
         default=0.1,
         metavar="SHARE",
-        help="fail above this share of rejected records (default: 0.1)",
+        help="fail above this share of rejected records, apart from [Removed] rows (default: 0.1)",
     )
     add_input_arguments(parser)
 

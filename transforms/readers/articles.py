@@ -10,7 +10,7 @@ from models.errors import UserError
 from models.records import Article, Reject, content_id
 from transforms.readers.content.given_mentions import given_mentions
 from transforms.readers.content.language import NOT_ENGLISH, other_language
-from transforms.readers.content.placeholders import is_placeholder, is_zero_time
+from transforms.readers.content.placeholders import TAKEN_DOWN, is_placeholder, is_taken_down, is_zero_time
 from transforms.readers.content.web_pages import article_in, is_page
 from transforms.readers.content.wrapped_strings import strings_in, wrapped_text, wrapped_title
 from transforms.readers.dates import YEAR_RANGE, AmbiguousDate, has_refused_year, parse_date
@@ -66,7 +66,8 @@ def _article(row: Row, source: str, options: InputOptions) -> Article:
         raise Unusable(f"the text or title is longer than the limit of {MAX_TEXT:,} characters")
     mentions = given_mentions(value.get("mentions"), text)
     if mentions is None and is_placeholder(text):
-        raise Unusable(f"the text {text.strip()!r} is a placeholder")
+        reason = f"the text {text.strip()!r} is a placeholder"
+        raise Unusable(f"{TAKEN_DOWN}: {reason}" if is_taken_down(text) else reason)
     date = _date(value.get("date"), f"{source}, position {row.position}", options)
     article = Article(
         doc_id=_known(without_type(value.get("id"))).strip() or content_id(date, title, text),

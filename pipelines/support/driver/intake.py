@@ -1,21 +1,24 @@
 """How every run begins: it reads and checks its input, and annotates what has no kept annotation."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from models.errors import UserError
 from pipelines.support import console
 from pipelines.support.driver.job_inputs import DocumentFiles
 from pipelines.support.driver.job_runs import Jobs
+from pipelines.support.driver.totals import reject_reasons
 from pipelines.support.options import Options
 from transforms.ingest import CorpusSize
 from transforms.model_failures import read_failures
-from transforms.readers import Split
+from transforms.readers import TAKEN_DOWN, Split
 from transforms.storage.job_report import InputFile
 from transforms.storage.parts import heaviest_first, list_folder, read_table
 from transforms.storage.staged_articles import read_articles
 
 _EXAMPLES = 3
+_PLACE_AND_REASON = ["source", "position", "reason"]
 
 
 class Intake(NamedTuple):
@@ -24,6 +27,7 @@ class Intake(NamedTuple):
     rejects: list[str]  # parts
     size: CorpusSize  # of the articles
     records: int
+    taken_down: int  # of the rejects
 
 
 class Annotated(NamedTuple):
@@ -38,7 +42,8 @@ def read_input(jobs: Jobs, splits: list[Split], options: Options) -> Intake:
     records = size.documents + read.rows(rejects)
     if not records:
         raise UserError(f"There are no records in {', '.join(options.inputs)}.")
-    intake = Intake(read.inputs, read.urls(jobs.workspace.articles), read.urls(rejects), size, records)
+    articles, refused = read.urls(jobs.workspace.articles), read.urls(rejects)
+    intake = Intake(read.inputs, articles, refused, size, records, reject_reasons(refused).get(TAKEN_DOWN, 0))
     check_rejects(options, intake)
     return intake
 
@@ -58,15 +63,22 @@ def annotate_missing(jobs: Jobs, articles: list[str], size: CorpusSize, options:
 
 def check_rejects(options: Options, intake: Intake, later: Sequence[str] = ()) -> None:
     """`later` has a reason for each article that was read, and then refused."""
-    rejects = intake.records - intake.size.documents + len(later)
-    if rejects / intake.records <= options.max_reject_share:
+    # Nobody can mend an article that was taken down, so it counts on neither side, unless there is no other.
+    left_out = intake.taken_down if intake.taken_down < intake.records else 0
+    records = intake.records - left_out
+    rejects = records - intake.size.documents + len(later)
+    if rejects / records <= options.max_reject_share:
         return
-    rows = read_table(intake.rejects[0])[:_EXAMPLES].to_pylist() if intake.rejects else []
-    examples = [f"{row['source']}, position {row['position']}: {row['reason']}" for row in rows]
+    rows = (row for url in intake.rejects for row in read_table(url, _PLACE_AND_REASON).to_pylist())
+    counted = (row for row in rows if not (left_out and row["reason"].startswith(TAKEN_DOWN)))
+    examples = [
+        f"{row['source']}, position {row['position']}: {row['reason']}" for row in islice(counted, _EXAMPLES)
+    ]
     lines = "".join(f"\n  {example}" for example in [*later[:_EXAMPLES], *examples])
+    aside = f" That leaves out {left_out:,} whose article was taken down." if left_out else ""
     raise UserError(
-        f"{rejects:,} of {intake.records:,} records were rejected, which is more than --max_reject_share "
-        f"({options.max_reject_share:g}). For example:{lines}\n"
+        f"{rejects:,} of {records:,} records were rejected, which is more than --max_reject_share "
+        f"({options.max_reject_share:g}).{aside} For example:{lines}\n"
         "Mend the input, or pass --max_reject_share=1 to go on and find them all in rejects/."
     )
 

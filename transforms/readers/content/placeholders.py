@@ -3,8 +3,12 @@
 import datetime
 import re
 
+TAKEN_DOWN = "the article was taken down"  # how the reason of each such reject starts
+
+_TAKEN_DOWN_WORDS = {"[removed]", "[deleted]"}
 _WORDS = {
-    *("[removed]", "[deleted]", "[unavailable]", "not available", "none available", "no content", "no text"),
+    *_TAKEN_DOWN_WORDS,
+    *("[unavailable]", "not available", "none available", "no content", "no text"),
     *("only available in paid plans", "[object object]", "undefined"),
     *("na", "n/a", "#n/a", "<na>", "nan", "null", "(null)", "none", "\\n"),
 }
@@ -21,7 +25,12 @@ _CUT_SHORT = re.compile(r"\[\+?\d+ (?:chars|symbols)\]\s*\Z")
 
 
 def is_placeholder(value: object) -> bool:
-    return isinstance(value, str) and len(value) < _LONGEST and value.strip().rstrip(".").lower() in _WORDS
+    return _is_among(value, _WORDS)
+
+
+def is_taken_down(text: object) -> bool:
+    """A service keeps the row of an article that it no longer holds. No export would give its text."""
+    return _is_among(text, _TAKEN_DOWN_WORDS)
 
 
 def is_zero_time(value: object) -> bool:
@@ -31,3 +40,7 @@ def is_zero_time(value: object) -> bool:
 def is_cut_short(text: object) -> bool:
     """NewsAPI and others give the first lines of a text, and then "[+2310 chars]"."""
     return isinstance(text, str) and _CUT_SHORT.search(text[-_LONGEST:]) is not None
+
+
+def _is_among(value: object, words: set[str]) -> bool:
+    return isinstance(value, str) and len(value) < _LONGEST and value.strip().rstrip(".").lower() in words
