@@ -8,17 +8,17 @@ from models.errors import UserError
 from pipelines.support import console
 from pipelines.support.driver.job_inputs import DocumentFiles
 from pipelines.support.driver.job_runs import Jobs
-from pipelines.support.driver.totals import reject_reasons
+from pipelines.support.driver.totals import count_rejects
 from pipelines.support.options import Options
+from transforms.adding.lookups import all_rows
 from transforms.ingest import CorpusSize
 from transforms.model_failures import read_failures
 from transforms.readers import TAKEN_DOWN, Split
 from transforms.storage.job_report import InputFile
-from transforms.storage.parts import heaviest_first, list_folder, read_table
+from transforms.storage.parts import heaviest_first, list_folder
 from transforms.storage.staged_articles import read_articles
 
 _EXAMPLES = 3
-_PLACE_AND_REASON = ["source", "position", "reason"]
 
 
 class Intake(NamedTuple):
@@ -43,7 +43,7 @@ def read_input(jobs: Jobs, splits: list[Split], options: Options) -> Intake:
     if not records:
         raise UserError(f"There are no records in {', '.join(options.inputs)}.")
     articles, refused = read.urls(jobs.workspace.articles), read.urls(rejects)
-    intake = Intake(read.inputs, articles, refused, size, records, reject_reasons(refused).get(TAKEN_DOWN, 0))
+    intake = Intake(read.inputs, articles, refused, size, records, count_rejects(refused, TAKEN_DOWN))
     check_rejects(options, intake)
     return intake
 
@@ -69,7 +69,7 @@ def check_rejects(options: Options, intake: Intake, later: Sequence[str] = ()) -
     rejects = records - intake.size.documents + len(later)
     if rejects / records <= options.max_reject_share:
         return
-    rows = (row for url in intake.rejects for row in read_table(url, _PLACE_AND_REASON).to_pylist())
+    rows = all_rows(intake.rejects, ["source", "position", "reason"])
     counted = (row for row in rows if not (left_out and row["reason"].startswith(TAKEN_DOWN)))
     examples = [
         f"{row['source']}, position {row['position']}: {row['reason']}" for row in islice(counted, _EXAMPLES)

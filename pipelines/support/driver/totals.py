@@ -32,10 +32,13 @@ def count_rows(parts: PartsByTable) -> Counter[str]:
         counts["clustered_mentions"] += pc.sum(clusters["n_mentions"], min_count=0).as_py()
     for url in parts.get("events", ()):
         counts["repeated_events"] += len(read_table(url, ["n_reports"]).filter(pc.field("n_reports") > 1))
-    for url in parts.get("rejects", ()):
-        reasons = read_table(url, ["reason"])["reason"]
-        counts["not_english"] += pc.sum(pc.starts_with(reasons, NOT_ENGLISH), min_count=0).as_py()
+    counts["not_english"] = count_rejects(parts.get("rejects", ()), NOT_ENGLISH)
     return counts
+
+
+def count_rejects(urls: Iterable[str], reason_start: str) -> int:
+    columns = (read_table(url, ["reason"])["reason"] for url in urls)
+    return sum(pc.sum(pc.starts_with(reasons, reason_start), min_count=0).as_py() for reasons in columns)
 
 
 def check_totals(counts: Counter[str], records: int) -> None:
