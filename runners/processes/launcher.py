@@ -74,9 +74,9 @@ class Launcher:
         """End the supervisor, which first ends the processes of its job."""
         if self._supervisor:
             (process, connection), self._supervisor = self._supervisor, None
-            process.terminate()
-            process.wait()
             connection.close()
+            process.terminate()  # It may still be importing Beam, or a fork of ours may hold the connection.
+            process.wait()
 
 
 LAUNCHER = Launcher()

@@ -11,6 +11,7 @@ import logging
 import multiprocessing
 import os
 import signal
+import socket
 import sys
 import threading
 import traceback
@@ -43,11 +44,27 @@ def serve(descriptor: int) -> None:
     bind_grpc_to_loopback()
     gc.freeze()  # Collections in a fork would otherwise copy the pages that it shares.
     gc.set_threshold(50_000)  # Records come by the million, and hold no cycles.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with contextlib.suppress(EOFError, ConnectionError, KeyboardInterrupt):
-        while True:
-            driver.send(_run(driver.recv(), driver))
+    signal.signal(signal.SIGTERM, lambda *_: _hang_up(driver))
+    with contextlib.suppress(EOFError, ConnectionError):
+        while job := _next_job(driver):
+            driver.send(_run(job, driver))
     os._exit(0)  # The driver waits for this, and unloading Beam takes most of a second.
+
+
+def _hang_up(driver: Connection) -> None:
+    """Act as if the driver had gone. Python would drop an exception raised in a fork hook or a finalizer."""
+    with (
+        contextlib.suppress(OSError),
+        socket.fromfd(driver.fileno(), socket.AF_UNIX, socket.SOCK_STREAM) as line,
+    ):
+        line.shutdown(socket.SHUT_RDWR)
+
+
+def _next_job(driver: Connection) -> Job | None:
+    try:
+        return driver.recv()
+    except (EOFError, OSError):  # OSError if the driver went in the middle of a message
+        return None
 
 
 def _run(job: Job, driver: Connection) -> Exception | None:

@@ -133,6 +133,15 @@ def test_a_killed_worker_ends_the_job_with_one_line(capfd):
     assert capfd.readouterr() == ("", "")
 
 
+def test_a_supervisor_whose_driver_stops_in_the_middle_of_a_message_ends_quietly(capfd):
+    LAUNCHER.stop()  # A supervisor keeps the standard error that it was started with.
+    process, connection = LAUNCHER.start()
+    os.write(connection.fileno(), b"\0")
+    connection.close()
+    assert process.wait(timeout=60) == 0
+    assert capfd.readouterr() == ("", "")
+
+
 DRIVER = """
 import sys, time, apache_beam as beam
 from models.errors import UserError
@@ -148,27 +157,61 @@ except UserError as error:
 """
 
 
-@pytest.mark.parametrize(("workers", "stop"), [(2, "SIGINT"), (2, "SIGTERM"), (2, "SIGKILL"), (1, "SIGINT")])
-def test_stopping_the_driver_leaves_no_process(workers, stop):
+INTERRUPTED = "Interrupted during 'nap'. Run the same command again to resume.\n"
+
+
+def stop_driver(workers, stop, **environment):
+    """Signals the driver once it prints. Gives its standard error, and the processes that it had then."""
     with subprocess.Popen(
         [sys.executable, "-c", DRIVER, str(workers)],
         cwd=Path(__file__).parents[2],
+        env=os.environ | environment,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
         start_new_session=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as driver:
-        assert driver.stdout.readline().startswith("working")
-        family = psutil.Process(driver.pid).children(recursive=True)
-        # A terminal sends Ctrl-C to the whole group.
-        (os.killpg if stop == "SIGINT" else os.kill)(driver.pid, signal.Signals[stop])
-        _, errors = driver.communicate(timeout=60)
-    assert len(family) == (4 if workers == 2 else 0)
+        try:
+            assert driver.stdout.readline().startswith("working")
+            family = psutil.Process(driver.pid).children(recursive=True)
+            # A terminal sends Ctrl-C to the whole group.
+            (os.killpg if stop == "SIGINT" else os.kill)(driver.pid, signal.Signals[stop])
+            _, errors = driver.communicate(timeout=60)
+        finally:
+            driver.kill()
     _, alive = psutil.wait_procs(family, timeout=3)
     assert all(process.status() == psutil.STATUS_ZOMBIE for process in alive)
-    interrupted = "Interrupted during 'nap'. Run the same command again to resume.\n"
-    assert errors == ("" if stop == "SIGKILL" else interrupted)
+    return errors, family
+
+
+@pytest.mark.parametrize(("workers", "stop"), [(2, "SIGINT"), (2, "SIGTERM"), (2, "SIGKILL"), (1, "SIGINT")])
+def test_stopping_the_driver_leaves_no_process(workers, stop):
+    errors, family = stop_driver(workers, stop)
+    assert len(family) == (4 if workers == 2 else 0)
+    assert errors == ("" if stop == "SIGKILL" else INTERRUPTED)
+
+
+# Holds the supervisor in its first fork hook until it is told to end. Python drops what a hook raises.
+SLOW_FORK = """
+import os, signal
+def hold(forks=[]):
+    forks.append(1)
+    if len(forks) == 1:
+        woken, wake = os.pipe()
+        os.set_blocking(wake, False)
+        signal.set_wakeup_fd(wake)
+        print("working", flush=True)
+        os.read(woken, 1)
+os.register_at_fork(after_in_parent=hold)
+"""
+
+
+def test_ctrl_c_ends_a_job_whose_workers_are_being_forked(tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(SLOW_FORK)
+    errors, family = stop_driver(2, "SIGINT", PYTHONPATH=str(tmp_path))
+    assert len(family) == 2  # the supervisor and the engine
+    assert errors == INTERRUPTED
 
 
 @pytest.mark.parametrize(
