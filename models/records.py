@@ -189,10 +189,20 @@ def _annotation(vectors: NDArray[np.int8], *lists: list[tuple]) -> Annotation:
     return Annotation(vectors=vectors, **dict(zip(LISTS, named, strict=True)))
 
 
+class ArticleTerms(NamedTuple):
+    """The hashed content words of the title and then of the text."""
+
+    ids: NDArray[np.uint32]
+    offsets: NDArray[np.int64]  # as if a line break joined the two fields
+    roles: NDArray[np.uint8]
+    in_title: int
+
+
 class Document(NamedTuple):
     article: Article
     annotation: Annotation
     duplicate_of: str | None = None
+    terms: ArticleTerms | None = None  # once they have been found, which two stages need
 
 
 class Passage(NamedTuple):

@@ -11,8 +11,9 @@ import apache_beam as beam
 from apache_beam.pvalue import TaggedOutput
 
 from models.coreference.linker import load_linker
-from models.coreference.linking.story_linking import link_story
-from models.coreference.rows import cluster_rows
+from models.coreference.linking.story_linking import link_stories
+from models.coreference.rows import MentionCells, cluster_rows
+from models.coreference.stories.profiles import with_terms
 from models.coreference.tables import ClusterRow, MentionRow
 from models.incidents.reports.drafts import Member
 from models.incidents.sameness.blocks import Placed
@@ -24,6 +25,7 @@ from transforms.grouping import Group, Spill
 from transforms.incidents import Merged, MergeReports, WithEventIds
 from transforms.storage.output_folder import REPORTS, STORIES
 from transforms.storage.periods import Periods
+from transforms.storage.staged_articles import characters
 from transforms.storage.writers import Rows
 from transforms.stories import AssignStories, FindStories
 from transforms.wordnet_clusters import ClusterByWordnet
@@ -32,6 +34,7 @@ from transforms.wordnet_clusters import ClusterByWordnet
 _CLUSTER_TAGS = ("mentions", "clusters", "typed_clusters")
 _STORY_TAGS = ("reports", "totals", "documents", "telling_documents")
 _BATCHES = 61  # of stories for each part: enough to share out evenly
+_LINKED_AT_ONCE = 200_000  # characters
 
 
 class EventTables(NamedTuple):
@@ -49,6 +52,7 @@ class _Stage(beam.PTransform):
     periods: Periods | None = None
 
     def read(self, documents: beam.PCollection) -> tuple[dict[str, beam.PCollection], Merged]:
+        documents |= "Terms" >> beam.Map(with_terms)
         stories = documents | "Profile" >> beam.Map(StoryRow.of) | FindStories(self.settings, self.spill)
         by_story = (documents, stories) | AssignStories(self.spill)
         found = by_story | ReadStories(self.settings, self.spill, self.periods)
@@ -109,7 +113,10 @@ class ReadStories(_Stage):
         settings = self.settings
         if settings.method == "neural":
             keyed = by_story | "Batch" >> beam.Map(_by_batch, self.periods)
-            stories = (keyed,) | "ByStory" >> Group(self.spill)
+            batches = (keyed,) | "ByStory" >> Group(self.spill) | beam.Values()
+            stories = batches | beam.BatchElements(
+                _LINKED_AT_ONCE, _LINKED_AT_ONCE, element_size_fn=_characters
+            )
             link = beam.FlatMap(_link_and_read, settings)
             rows = told = stories | "Link" >> link.with_outputs(*_CLUSTER_TAGS, *_STORY_TAGS)
         else:  # these clusters know nothing of stories, so their mentions must find their way back
@@ -127,11 +134,11 @@ class ReadStories(_Stage):
         return {tag: rows[tag] for tag in _CLUSTER_TAGS} | {tag: told[tag] for tag in _STORY_TAGS}
 
 
-def _with_lists(rows: list[MentionRow]) -> list[dict[str, object]]:
-    """As the table gives them. The rows share their mentions' tuples."""
-    return [
-        {name: list(cell) if isinstance(cell, tuple) else cell for name, cell in row.items()} for row in rows
-    ]
+def _with_lists(rows: list[MentionCells]) -> Iterator[dict[str, object]]:
+    """As the table gives them."""
+    for row in rows:
+        cells = (list(cell) if isinstance(cell, tuple) else cell for cell in row)
+        yield dict(zip(MentionRow.__annotations__, cells, strict=True))
 
 
 def _by_batch(keyed: tuple, periods: Periods | None) -> tuple[object, tuple[str, Document]]:
@@ -141,12 +148,16 @@ def _by_batch(keyed: tuple, periods: Periods | None) -> tuple[object, tuple[str,
     return batch, (story, document)
 
 
-def _link_and_read(batch: tuple[object, list[tuple[str, Document]]], settings: ClusterSettings) -> Iterator:
+def _characters(batch: list[tuple[str, Document]]) -> int:
+    return sum(characters(document.article) for _, document in batch)
+
+
+def _link_and_read(batches: list[list[tuple[str, Document]]], settings: ClusterSettings) -> Iterator:
     """A step at a time for all the stories, which keeps its code in the processor's cache."""
     stories, linker = defaultdict(list), load_linker(settings.model)
-    for story, document in batch[1]:
+    for story, document in chain.from_iterable(batches):
         stories[story].append(document)
-    linked = [list(link_story(documents, linker, settings)) for documents in stories.values()]
+    linked = link_stories(stories.values(), linker, settings)
     rows = [[cluster_rows(cluster, settings.window_days) for cluster in own] for own in linked]
     yield from _tagged(list(chain.from_iterable(rows)))
     for (story, documents), clusters, own in zip(stories.items(), linked, rows, strict=True):
@@ -154,7 +165,7 @@ def _link_and_read(batch: tuple[object, list[tuple[str, Document]]], settings: C
         yield from _read(story, documents, chain.from_iterable(members), settings)
 
 
-def _tagged(rows: list[tuple[ClusterRow, list[MentionRow]]]) -> Iterator:
+def _tagged(rows: list[tuple[ClusterRow, list[MentionCells]]]) -> Iterator:
     yield TaggedOutput("clusters", [row for row, _ in rows if not row["event_type"]])
     yield TaggedOutput("typed_clusters", [row for row, _ in rows if row["event_type"]])
     yield TaggedOutput("mentions", [mention for _, mentions in rows for mention in mentions])

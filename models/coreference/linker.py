@@ -1,6 +1,7 @@
 """The trained scorers that link articles into stories and mentions into events. They need NumPy alone."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -49,9 +50,11 @@ class Linker:
     first_threshold: float
     threshold: float
 
-    def probabilities(self, features: NDArray[np.float32]) -> NDArray[np.float32]:
+    def probabilities(self, features: NDArray[np.float32], stories: Sequence[slice]) -> NDArray[np.float32]:
         """That two mentions of one story corefer, from [features, pairs]. The two scorers count equally."""
-        logits = self.network.logits(features)
+        logits = np.concatenate(
+            [self.network.logits(np.ascontiguousarray(features[:, own])) for own in stories]
+        )
         hopeful = np.flatnonzero(logits > _HOPELESS)  # the trees are slower, and most pairs are clear
         logits[hopeful] = (logits[hopeful] + self.trees.logits(features[:, hopeful])) / 2
         return expit(logits)

@@ -1,6 +1,7 @@
 """From a value for each item to a value for their pairs."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -61,6 +62,33 @@ def codes_of(values: Iterable[Hashable]) -> list[int]:
     """Numbers the distinct values from 0."""
     codes: dict[Hashable, int] = {}
     return [codes.setdefault(value, len(codes)) for value in values]
+
+
+def runs_of(groups: Indices) -> list[slice]:
+    """Where each group lies, in an array that is in order."""
+    cuts = np.flatnonzero(groups[1:] != groups[:-1]) + 1
+    return [slice(*ends) for ends in pairwise([0, *cuts.tolist(), len(groups)])]
+
+
+def by_story(stories: Sequence[slice], square: Callable[[slice], Matrix]) -> Matrix:
+    """Each story's own square, and zeros between stories.
+
+    BLAS rounds a sum by its place in the matrix, so one product for all would let stories sway each other.
+    """
+    if len(stories) == 1:
+        return square(stories[0])
+    matrix = np.zeros((stories[-1].stop,) * 2, np.float32)
+    for own in stories:
+        matrix[own, own] = square(own)
+    return matrix
+
+
+def products(rows: Matrix) -> Matrix:
+    return rows @ rows.T
+
+
+def used_columns(rows: Matrix) -> Matrix:
+    return rows.compress(rows.any(axis=0), axis=1)
 
 
 def membership(groups: Indices) -> NDArray[np.float32]:

@@ -42,5 +42,7 @@ class Trees:
             leaf = np.zeros((trees, part.shape[1]), np.uint8)
             for level in reversed(range(depth)):
                 leaf += leaf + (part[self.asked[:, level]] > self.cuts[:, level, None])
-            logits[first : first + 512] = self.leaves.take(starts + leaf).sum(axis=0)
+            values = self.leaves.take(starts + leaf)
+            # NumPy would sum a single column in another order, and so round it otherwise.
+            logits[first : first + 512] = values.sum(axis=0) if leaf.shape[1] > 1 else values.cumsum()[-1]
         return logits

@@ -23,13 +23,14 @@ class Terms(NamedTuple):
     offsets: NDArray[np.int64]
 
 
-@lru_cache(maxsize=1024)  # linking a story and reading its events both ask for its articles' terms
+@lru_cache(maxsize=16)  # each of an article's reports asks for them
 def terms_of(text: str) -> Terms:
     """The content words and figures, in order."""
     pieces = _TOKEN.split(text)  # tokens, and what lies round them, in turn
     ids = np.fromiter(map(term_id, pieces[1::2]), np.uint32)
     offsets = np.fromiter(map(len, pieces), np.int64).cumsum()[:-1:2]
-    return Terms(ids[ids > 0], offsets[ids > 0])
+    kept = ids.nonzero()
+    return Terms(ids[kept], offsets[kept])
 
 
 @lru_cache(maxsize=1 << 16)

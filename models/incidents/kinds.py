@@ -1,7 +1,9 @@
 """What is known of kinds of event: which can be one incident, and which go on for days."""
 
+from functools import lru_cache
+
 from models.annotation.reader.labels import TYPES
-from models.lexicon.ontology import Ontology
+from models.lexicon.ontology.classes import EventType, Ontology
 
 HARM = "harm"  # the family of the reader's types
 CONSEQUENCES = frozenset({"die", "injure"})
@@ -20,9 +22,14 @@ _APART = frozenset(
 
 def families_of(ontology: Ontology) -> dict[str, str]:
     """Each type's family. A user's types join those that they corefer with."""
-    families = {name: _BY_FAMILY.get(name, name) for name in ontology.classes}
-    for name, kind in ontology.classes.items():
-        for other in sorted(kind.corefers_with):
+    return _families(tuple(ontology.classes.values()))
+
+
+@lru_cache(maxsize=4)
+def _families(types: tuple[EventType, ...]) -> dict[str, str]:
+    families = {kind.name: _BY_FAMILY.get(kind.name, kind.name) for kind in types}
+    for name, _, corefers_with, _ in types:
+        for other in sorted(corefers_with):
             if _APART.isdisjoint((name, other)):
                 joined = {families[name], families[other]}
                 kept = HARM if HARM in joined else min(joined)

@@ -21,7 +21,7 @@ class StoryRows(NamedTuple):
 
 
 def members_of(cluster: Sequence[Link], cluster_id: str | None = None) -> list[Member]:
-    cluster_id = cluster_id or cluster_id_of(link.mention for link in cluster)
+    cluster_id = cluster_id or cluster_id_of(link.mention.mention_id for link in cluster)
     is_typed = any(link.mention.attributes.event_type for link in cluster)
     return [Member(link.mention, cluster_id, is_typed) for link in cluster]
 

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
+from operator import itemgetter
 
 _TITLES = frozenset({"the", "mr", "mrs", "ms", "dr", "sir", "president", "senator", "sen", "gov"})
 _LEGAL_FORMS = frozenset(
@@ -64,24 +65,26 @@ def fold_names(names: Iterable[str], places: Collection[str] = ()) -> list[tuple
     A short form joins the one longer name that it can stand for, unless it is among `places`: Virginia is
     not West Virginia, nor Texas Texas Instruments.
     """
-    counts = Counter(names)
-    spellings = defaultdict(list)
-    for name in counts:
-        spellings[name_key(name)].append(name)
+    totals: dict[str, int] = {}
+    spellings: dict[str, str] = {}
+    for name, count in Counter(names).items():
+        known = spellings.setdefault(key := name_key(name), name)
+        totals[key] = totals.get(key, 0) + count
+        if known is not name:
+            spellings[key] = max(known, name, key=_readability)
     longer = defaultdict(list)
     for key in spellings:
         for form in short_forms(key):
-            longer[form].append(key)
-    for place in places:
+            if form in spellings:
+                longer[form].append(key)
+    for place in places if longer else ():
         longer.pop(name_key(place), None)
-
-    totals: dict[str, int] = {}
-    for key, variants in spellings.items():
+    folded: dict[str, int] = {}
+    for key, total in totals.items():
         while len(longer.get(key, ())) == 1:
             key = longer[key][0]
-        totals[key] = totals.get(key, 0) + sum(map(counts.__getitem__, variants))
-    ranked = sorted(totals.items(), key=lambda item: -item[1])
-    return [(max(spellings[key], key=_readability), total) for key, total in ranked]
+        folded[spellings[key]] = folded.get(spellings[key], 0) + total
+    return sorted(folded.items(), key=itemgetter(1), reverse=True)
 
 
 def _readability(name: str) -> tuple[bool, bool, int]:

@@ -5,6 +5,7 @@ import datetime
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -88,9 +89,18 @@ def read_annotations(url: str, model_id: str) -> Iterator[tuple[str, Annotation]
 
 def _records(column: pa.ListArray, record: Any) -> list[list[Any]]:
     """Column by column, which is several times as fast as a dict for each struct."""
-    flat = list(map(record, *(values.to_pylist() for values in column.flatten().flatten())))
+    fields = zip(*map(_values, column.flatten().flatten()), strict=True)
+    flat = list(map(tuple.__new__, repeat(record), fields))
     offsets = column.offsets.to_pylist()
     return [flat[offsets[row] : offsets[row + 1]] for row in range(len(column))]
+
+
+def _values(column: pa.Array) -> list[Any]:
+    """Equal labels become one string, which is then pickled once for an article, and hashed once."""
+    if column.type != pa.string():
+        return column.to_numpy(zero_copy_only=False).tolist()
+    encoded = column.dictionary_encode()
+    return np.array(encoded.dictionary.to_pylist(), object)[encoded.indices.to_numpy()].tolist()
 
 
 def _checked(url: str, model_id: str, columns: list[str] | None = None) -> pa.Table:

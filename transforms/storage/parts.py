@@ -46,8 +46,8 @@ def date_column(schema: pa.Schema) -> str | None:
     return next((name for name in ("date", "first_date") if name in schema.names), None)
 
 
-def table_of(rows: Iterable[Mapping[str, object]], schema: pa.Schema) -> pa.Table:
-    """As `Table.from_pylist`, which walks the rows in Python once for each column."""
+def table_of(rows: Iterable[Mapping[str, object] | tuple], schema: pa.Schema) -> pa.Table:
+    """A tuple has its cells in the schema's order. `from_pylist` would walk the rows once for each column."""
     return pa.Table.from_struct_array(pa.array(list(rows), pa.struct(schema)))
 
 

@@ -1,9 +1,20 @@
 """Features from the terms round two triggers: their words, names, figures and the fillers of their roles."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from models.coreference.features.story_mentions import StoryMentions
-from models.coreference.matrices import Features, Indices, Matrix, Pairs, extremes
+from models.coreference.matrices import (
+    Features,
+    Indices,
+    Matrix,
+    Pairs,
+    by_story,
+    extremes,
+    products,
+    used_columns,
+)
 from models.coreference.stories.profiles import NAME, PERSON, PLACE
 
 _REACH = 20  # terms either side of a trigger
@@ -40,14 +51,14 @@ class Neighbourhoods:
         heads = np.searchsorted(terms, story.head[rows])
         self._heads = np.where(np.append(terms, 0)[heads] == story.head[rows], heads, len(terms))
 
-    def cosines(self, kind: str) -> Matrix:
+    def cosines(self, kind: str, stories: Sequence[slice]) -> Matrix:
         """For all pairs."""
         is_shared = np.bincount(self._columns, minlength=1) > 1
         kept = is_shared[self._columns]
         rows = np.zeros((len(self._entry), is_shared.sum()), np.float32)
         columns = (np.cumsum(is_shared) - 1)[self._columns[kept]]
         rows[self._owners[kept], columns] = self._weights[self._kinds.index(kind), kept]
-        return rows @ rows.T
+        return by_story(stories, lambda own: products(used_columns(rows[own])))
 
     def features(self, pairs: Pairs) -> Features:
         """Each term of a pair's first mention is looked up among those of its second."""

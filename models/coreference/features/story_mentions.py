@@ -1,116 +1,131 @@
-"""One story's mentions, with all that is known of each before any two are compared."""
+"""The mentions of some stories, with all that is known of each before any two are compared."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain
+from operator import attrgetter
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from models.coreference.features.traits import traits_of
 from models.coreference.linker import Linker
-from models.coreference.matrices import Indices, codes_of
+from models.coreference.matrices import Indices, codes_of, runs_of
 from models.coreference.mentions import Selected
 from models.coreference.occasions import occasions_of
 from models.coreference.stories.likeness import TermTable
-from models.coreference.stories.profiles import ArticleTerms, article_terms, profile_of
+from models.coreference.stories.profiles import article_terms, counted
 from models.coreference.terms import terms_of
 from models.lexicon.ontology import Kind, Occurrence, load_ontology
-from models.records import Document, EventMention, Mention
+from models.records import ArticleTerms, Document, EventMention
 
 ROLES = ("actor", "target", "place")
 
 
+class Selection(NamedTuple):
+    """An article, and those of its mentions that are to be linked."""
+
+    document: Document
+    selected: Sequence[Selected]
+
+
 class StoryMentions:
-    """Its arrays have a value for each mention, in reading order, or for each of the story's terms."""
+    """Its arrays have a value for each mention, story by story in reading order, or for each term.
 
-    def __init__(
-        self, documents: Sequence[Document], chosen: Sequence[Sequence[Selected]], linker: Linker
-    ) -> None:
+    Senses, lemmas and terms are numbered anew in each story, so no story has any in common with another.
+    """
+
+    def __init__(self, stories: Sequence[Sequence[Selection]], linker: Linker) -> None:
         self.linker = linker
-        self.document = np.repeat(np.arange(len(documents)), [len(found) for found in chosen])
-        indices = [[index for index, _ in found] for found in chosen]
+        articles, sizes = list(chain.from_iterable(stories)), np.array(list(map(len, stories)))
+        story_of_article = np.repeat(np.arange(len(stories)), sizes)
+        self.document = np.repeat(np.arange(len(articles)), [len(found) for _, found in articles])
+        self.story = story_of_article[self.document]
+        self.n_documents, self.first_document = sizes[self.story], (sizes.cumsum() - sizes)[self.story]
         self.vectors = np.concatenate(
-            [document.annotation.vectors[rows] for document, rows in zip(documents, indices, strict=True)]
+            [document.annotation.vectors.take([row for row, _ in own], 0) for document, own in articles]
         )
-        self._read_mentions(documents, chosen)
-        terms = list(map(article_terms, documents))
-        self._index_terms(documents, indices, terms)
-        self.articles = None
-        if len(documents) > 1:
-            self.articles = TermTable(list(map(profile_of, documents, terms)), linker.background)
-        self.size = np.log(len(documents))
+        self._read_mentions(articles)
+        terms = [article_terms(document) for document, _ in articles]
+        self._index_terms(articles, terms, story_of_article)
+        self.articles = {
+            number: TermTable(list(map(counted, terms[own])), linker.background)
+            for number, own in enumerate(runs_of(story_of_article))
+            if sizes[number] > 1
+        }
 
-    def _read_mentions(self, documents: Sequence[Document], chosen: Sequence[Sequence[Selected]]) -> None:
+    def _read_mentions(self, articles: Sequence[Selection]) -> None:
         self.mentions: list[EventMention] = []
-        kinds, sentences, occasions = [], [], []
-        for document, found in zip(documents, chosen, strict=True):
+        kinds, numbers = [], list[int]()
+        for document, found in articles:
             annotated, known = document.annotation.mentions, occasions_of(document)
+            published = document.article.date.toordinal()
             for row, mention in found:
-                if known[row].chain != annotated[row].chain:
+                own, (day, is_further, first) = annotated[row], known[row]
+                if first != own.chain:
                     mention = mention._replace(chain_id=mention.mention_id)
                 self.mentions.append(mention)
-                kinds.append(_default_kind(mention, annotated[row]))
-                sentences.append(annotated[row].sentence)
-                occasions.append(known[row])
-        self.traits, self.sentence = traits_of(self.mentions, kinds), np.array(sentences)
-        self.day, self.is_further, _ = np.array(occasions).T
-        self.published = np.array([mention.origin.date.toordinal() for mention in self.mentions])
-        senses = [(mention.trigger.lemma, mention.trigger.pos) for mention in self.mentions]
+                kinds.append((own.event_type, own.subtype) if own.type_score else _default_kind(mention))
+                numbers += own.sentence, published, day, is_further
+        self.sentence, self.published, self.day, self.is_further = np.array(numbers).reshape(-1, 4).T
+        self.traits = traits_of(self.mentions, kinds)
+        stories, triggers = self.story.tolist(), [mention.trigger for mention in self.mentions]
+        _, _, _, texts, lemmas, parts, _ = zip(*triggers, strict=True)
+        senses = list(zip(stories, lemmas, parts, strict=True))
         self.senses, self.sense = list(dict.fromkeys(senses)), np.array(codes_of(senses))
+        self.lemma = np.array(codes_of(zip(stories, lemmas, strict=True)))
+        self.head = self.story << 32 | np.array(list(map(_head_term, texts, parts)))
 
     def _index_terms(
-        self, documents: Sequence[Document], indices: list[list[int]], terms: list[ArticleTerms]
+        self, articles: Sequence[Selection], terms: list[ArticleTerms], stories: Indices
     ) -> None:
-        """Lays all the story's terms end to end, and finds each mention's sentence and trigger among them."""
-        lengths = [len(found.ids) for found in terms]
-        starts = np.cumsum([0, *lengths[:-1]])
-        bounds = [
-            start + np.searchsorted(found.offsets, _offsets(document, rows))
-            for start, found, document, rows in zip(starts, terms, documents, indices, strict=True)
-        ]
-        self.bounds = np.concatenate(bounds)
-        self.terms = np.concatenate([found.ids for found in terms])
-        self.term_roles = np.concatenate([found.roles for found in terms])
-        self.rarity = -np.log(self.linker.background.share(self.terms))
-        self.head = np.array([_head_term(m.trigger.text, m.trigger.pos) for m in self.mentions], np.uint32)
+        """Lays all the terms end to end, and finds each mention's sentence and trigger among them."""
+        owners = np.repeat(np.arange(len(terms)), [len(found.ids) for found in terms])
+        ids, offsets, self.term_roles = map(np.concatenate, list(zip(*terms, strict=True))[:3])
+        table = np.array(list(chain.from_iterable(map(_offsets, articles))), np.int64)
+        table = table.reshape(-1, 5 + 2 * len(ROLES))
+        self.bounds = np.searchsorted(
+            owners << 32 | offsets, self.document[:, None] << 32 | table[:, 1:] + table[:, :1]
+        )
+        self.terms, self.rarity = stories[owners] << 32 | ids, -np.log(self.linker.background.share(ids))
+
         # How central a trigger is comes from the text, so it is the same whichever mentions were given.
-        uses = np.sort(self.terms.astype(np.int64) << 31 | np.repeat(np.arange(len(terms)), lengths))
-        heads = self.head.astype(np.int64) << 31
-        articles = _count(uses[np.diff(uses, prepend=-1) > 0], heads, 1 << 31)
+        head_ids = self.head.astype(np.uint32)  # without their stories
+        uses, heads = np.sort(ids.astype(np.int64) << 31 | owners), head_ids.astype(np.int64) << 31
+        users = _count(uses[np.diff(uses, prepend=-1) > 0], heads | self.first_document, self.n_documents)
         amounts = {
-            "rarity": -np.log(self.linker.background.share(self.head)) / 5,
+            "rarity": -np.log(self.linker.background.share(head_ids)) / 5,
             "repeats": np.log1p(_count(uses, heads | self.document, 1)),
-            "spread": (articles - 1).clip(min=0) / (len(documents) + 1),
+            "spread": (users - 1).clip(min=0) / (self.n_documents + 1),
             "depth": np.log1p(self.sentence.clip(max=30)) / 2,
         }
         self.amounts = {name: values.astype(np.float32) for name, values in amounts.items()}
 
 
-def _default_kind(mention: EventMention, annotated: Mention) -> Kind:
-    """It serves as knowledge of synonyms, whichever ontology the user has."""
-    if annotated.type_score:
-        return Kind(annotated.event_type, annotated.subtype)
+def _default_kind(mention: EventMention) -> Kind:
+    """For a model without a type head. It serves as knowledge of synonyms, whatever the user's ontology."""
     trigger, sentence = mention.trigger, mention.context.sentence
     return load_ontology(None).kind_of(
         Occurrence(trigger.lemma, trigger.pos, sentence, *mention.span_in_sentence)
     )
 
 
-def _offsets(document: Document, rows: list[int]) -> Indices:
-    """For each mention, where its sentence starts, its trigger, where its sentence ends, and its `ROLES`."""
-    annotation, shifts = document.annotation, {"title": 0, "text": len(document.article.title) + 1}
-    surest = sorted(annotation.roles, key=lambda role: role.score)
-    fillers = {(role.mention, role.role): (role.start, role.end) for role in surest}
-    table = []
-    for row in rows:
-        mention = annotation.mentions[row]
-        sentence = annotation.sentences[mention.sentence]
-        spans = [at for role in ROLES for at in fillers.get((row, role), (0, 0))]
-        table.append(
-            [shifts[sentence.field], sentence.start, mention.start, mention.end, sentence.end, *spans]
-        )
-    offsets = np.array(table, np.int64).reshape(-1, 5 + 2 * len(ROLES))
-    return offsets[:, 1:] + offsets[:, :1]
+def _offsets(article: Selection) -> list[int]:
+    """For each mention: where its field and sentence start, its trigger, its sentence's end, its `ROLES`."""
+    (about, annotation, *_), selected = article
+    shifts, absent = {"title": 0, "text": len(about.title) + 1}, [0] * 2 * len(ROLES)
+    fillers = defaultdict[int, list[int]](absent.copy)
+    for row, start, end, role, _ in sorted(annotation.roles, key=attrgetter("score")):
+        if role in ROLES:
+            at = 2 * ROLES.index(role)
+            fillers[row][at : at + 2] = start, end
+    table: list[int] = []
+    for row, _ in selected:
+        index, start, end = annotation.mentions[row][:3]
+        field, first, last, _ = annotation.sentences[index]
+        table += shifts[field], first, start, end, last, *fillers.get(row, absent)
+    return table
 
 
 @lru_cache(maxsize=1 << 14)
@@ -119,5 +134,5 @@ def _head_term(trigger: str, pos: str) -> int:
     return ids[0 if pos == "v" else -1]
 
 
-def _count(ordered: NDArray[np.int64], lows: NDArray[np.int64], width: int) -> NDArray[np.int64]:
+def _count(ordered: Indices, lows: Indices, width: Indices | int) -> Indices:
     return np.searchsorted(ordered, lows + (width - 1), side="right") - np.searchsorted(ordered, lows)

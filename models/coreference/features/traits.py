@@ -9,28 +9,39 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from models.coreference.matrices import Features, Indices, Matrix, Pairs, codes_of
+from models.coreference.matrices import (
+    Features,
+    Indices,
+    Matrix,
+    Pairs,
+    by_story,
+    products,
+    runs_of,
+    used_columns,
+)
 from models.coreference.occasions import days_of
-from models.lexicon.ontology import Kind
 from models.lexicon.wordnet.senses import linked_synsets, synsets_of
-from models.records import EventMention, factuality
+from models.records import Attributes, EventMention, factuality
 
 _TOKEN = re.compile(r"\w+|\S")
+_LAST_TOKENS = re.compile(r"\s*(\w+|\S?)\s*(\w+|\S?)")  # of text that is turned round
 _DEFINITE = frozenset({"the", "this", "that", "his", "her", "its", "their", "s"})  # the last is of "Acme's"
 _INDEFINITE = ("a", "an", "another")
 _MARGIN = 30  # characters, which hold a trigger's two nearest words
+# In the order of `_of_trigger`, `_of_attributes`, `_neighbours` and the rest.
 _CODES = tuple("lemma trigger stem class factuality tense before after type subtype time".split())  # noqa: SIM905
 _FLAGS = (
-    *("phrase", "definite", "indefinite", "verb", "reporting", "state", "future", "past"),
-    *("typed", "subtyped", "plural", "timed"),
+    *("phrase", "verb", "plural", "reporting", "state", "future", "past"),
+    *("definite", "indefinite", "typed", "subtyped", "timed"),
 )
-Sense = tuple[str, str]  # a lemma and its part of speech
+
+Sense = tuple[int, str, str]  # a story, a lemma and its part of speech
 
 
 class Traits(NamedTuple):
     """The last axis is the mentions."""
 
-    codes: NDArray[np.int32]  # equal where the mentions agree
+    codes: NDArray[np.int64]  # hashes, so equal where the mentions agree
     flags: NDArray[np.bool_]
     days: NDArray[np.int32]  # the first and the last of the time nearest to the trigger
 
@@ -44,12 +55,23 @@ class Traits(NamedTuple):
         return Traits(self.codes.take(rows, 1), self.flags.take(rows, 1), self.days.take(rows, 1))
 
 
-def traits_of(mentions: Sequence[EventMention], kinds: Sequence[Kind]) -> Traits:
-    values, flags = zip(*map(_traits, mentions, kinds), strict=True)
+def traits_of(mentions: Sequence[EventMention], kinds: Sequence[tuple[str, str]]) -> Traits:
+    values: list[object] = []
+    flags: list[object] = []
+    days: list[int] = []
+    for (_, _, _, trigger, attributes, context), kind in zip(mentions, kinds, strict=True):
+        _, start, end, text, lemma, pos, _ = trigger
+        (forms, is_form), (labels, is_labelled) = _of_trigger(text, lemma, pos), _of_attributes(attributes)
+        offset, time = context.sentence_start, context.event_time
+        second_before, before, after = _neighbours(context.sentence, start - offset, end - offset)
+        is_definite = pos == "n" and (before in _DEFINITE or second_before in _DEFINITE)
+        days += days_of(time)
+        values += *forms, *labels, before, after, *kind, time and time[:10]
+        flags += *is_form, *is_labelled, is_definite, before in _INDEFINITE, *kind, days[-1]
     return Traits(
-        np.array([codes_of(column) for column in zip(*values, strict=True)], np.int32),
-        np.array(flags, bool).T,
-        np.array([days_of(mention.context.event_time) for mention in mentions], np.int32).T,
+        np.fromiter(map(hash, values), np.int64).reshape(-1, len(_CODES)).T,
+        np.frombuffer(bytes(map(bool, flags)), bool).reshape(-1, len(_FLAGS)).T,
+        np.array(days, np.int32).reshape(-1, 2).T,
     )
 
 
@@ -75,51 +97,34 @@ def trait_features(traits: Traits, pairs: Pairs) -> Features:
     }
 
 
-def _traits(mention: EventMention, kind: Kind) -> tuple[tuple[object, ...], tuple[bool, ...]]:
-    """The values of `_CODES` and of `_FLAGS`."""
-    trigger, attributes, time = mention.trigger, mention.attributes, mention.context.event_time
-    second_before, before, after = _neighbours(mention)
-    is_noun = trigger.pos == "n"
-    values = (
-        trigger.lemma,
-        trigger.text.lower(),
-        trigger.lemma[:4],
-        attributes.event_class,
-        factuality(attributes),
-        attributes.tense,
-        before,
-        after,
-        *kind,
-        time and time[:10],
-    )
-    return values, (
-        " " in trigger.text,
-        is_noun and (before in _DEFINITE or second_before in _DEFINITE),
-        before in _INDEFINITE,
-        trigger.pos == "v",
-        attributes.event_class == "reporting",
-        attributes.event_class == "state",
-        attributes.tense == "future",
-        attributes.tense == "past",
-        *map(bool, kind),
-        is_noun and trigger.text[-1] in "sS" and trigger.lemma[-1:] != "s",
-        days_of(time).first > 0,
-    )
+@lru_cache(maxsize=1 << 14)
+def _of_trigger(text: str, lemma: str, pos: str) -> tuple[tuple[str, ...], tuple[bool, ...]]:
+    is_plural = pos == "n" and text[-1] in "sS" and lemma[-1:] != "s"
+    return (lemma, text.lower(), lemma[:4]), (" " in text, pos == "v", is_plural)
 
 
-def _neighbours(mention: EventMention) -> list[str]:
+@lru_cache(maxsize=1 << 12)
+def _of_attributes(attributes: Attributes) -> tuple[tuple[str, ...], tuple[bool, ...]]:
+    kind, tense = attributes.event_class, attributes.tense
+    flags = kind == "reporting", kind == "state", tense == "future", tense == "past"
+    return (kind, factuality(attributes), tense), flags
+
+
+def _neighbours(sentence: str, start: int, end: int) -> list[str]:
     """The two words before the trigger and the one after it. A missing one is empty."""
-    start, end = mention.span_in_sentence
-    before = _TOKEN.findall(mention.context.sentence[max(0, start - _MARGIN) : start].lower())
-    after = _TOKEN.search(mention.context.sentence, end)
-    return ["", "", *before, after[0].lower() if after else ""][-3:]
+    before = _LAST_TOKENS.match(sentence[max(0, start - _MARGIN) : start].lower()[::-1])
+    after = _TOKEN.search(sentence, end)
+    assert before
+    return [before[2][::-1], before[1][::-1], after[0].lower() if after else ""]
 
 
 def kinship_of(senses: Sequence[Sense]) -> dict[str, Matrix]:
     """Three features [senses, senses]."""
-    keys = [_weighted_synsets(*sense) for sense in senses]
-    columns = np.unique(np.concatenate([ids for ids, _ in keys]), return_inverse=True)[1]
+    stories, lemmas, parts = zip(*senses, strict=True)
+    keys, story = list(map(_weighted_synsets, lemmas, parts)), np.array(stories)
     owners = np.repeat(np.arange(len(keys)), [len(ids) for ids, _ in keys])
+    synsets = story[owners] << 32 | np.concatenate([ids for ids, _ in keys])
+    columns = np.unique(synsets, return_inverse=True)[1]
     is_shared = np.bincount(columns) > 1
     kept = is_shared[columns]
     weights = np.zeros((len(keys), is_shared.sum()), np.float32)
@@ -128,10 +133,11 @@ def kinship_of(senses: Sequence[Sense]) -> dict[str, Matrix]:
     own, reached = (weights > 0).astype(np.float32), np.abs(weights)
     itself = np.eye(len(keys), dtype=bool)
     linked = reached @ own.T > 0
+    kinship = by_story(runs_of(story), lambda some: products(used_columns(reached[some])))
     return {
         "same_synset": itself | (own @ own.T > 0),
         "related": itself | linked | linked.T,
-        "kinship": np.maximum(np.sqrt(reached @ reached.T).clip(max=1), itself),
+        "kinship": np.maximum(np.sqrt(kinship).clip(max=1), itself),
     }
 
 

@@ -1,4 +1,4 @@
-"""Links the mentions of one story into clusters: first under each key, then across keys and windows."""
+"""Links the mentions of each story into clusters: first under each key, then across keys and windows."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from models.coreference.agglomerate import Unions, average_link
+from models.coreference.agglomerate import FORBIDDEN, Unions, average_link
 from models.coreference.features.candidates import candidates_of
-from models.coreference.features.story_mentions import StoryMentions
+from models.coreference.features.story_mentions import Selection, StoryMentions
 from models.coreference.linker import Linker
 from models.coreference.linking.constraints import barrier_of, may_attract
 from models.coreference.linking.link_evidence import LinkEvidence
-from models.coreference.matrices import Indices, Matrix, codes_of, equal
+from models.coreference.matrices import Indices, Matrix, codes_of, equal, runs_of
 from models.coreference.mentions import selected_mentions
 from models.records import Document, EventMention, Link, window_of
 from models.selection import ClusterSettings
@@ -20,27 +20,56 @@ from models.selection import ClusterSettings
 # A story is linked a block of new mentions at a time, together with a few members of the clusters that are
 # filed under their keys. So its cost is linear in its mentions.
 BLOCK = 400
+_PACK = 160  # mentions of small stories
 _RECALLED = 300  # mentions
 _EXEMPLARS = 4  # of each cluster
 _ON_FILE = 8  # clusters under each synset
 _LARGEST = 8  # clusters that are recalled whatever their synsets
 
 
-def link_story(
-    documents: Sequence[Document], linker: Linker, settings: ClusterSettings
-) -> Iterator[list[Link]]:
-    documents = sorted(documents, key=lambda document: (document.article.date, document.article.doc_id))
-    chosen = [selected_mentions(document, settings) for document in documents]
-    if sum(map(len, chosen)) < 2:
-        yield from ([Link(mention, 1.0)] for found in chosen for _, mention in found)
-        return
-    story = StoryMentions(documents, chosen, linker)
+def link_stories(
+    stories: Iterable[Sequence[Document]], linker: Linker, settings: ClusterSettings
+) -> list[list[list[Link]]]:
+    """Each story's clusters, which do not depend on the other stories."""
+    selections = [selections_of(documents, settings) for documents in stories]
+    sizes = [sum(len(selected) for _, selected in own) for own in selections]
+    clusters: list[list[list[Link]]] = [[] for _ in selections]
+    for pack in _packs(sizes):
+        story = StoryMentions([selections[number] for number in pack], linker)
+        numbers = np.array(pack)[story.story].tolist()
+        for first, links in _link(story, linker, settings):
+            clusters[numbers[first]].append(links)
+    return clusters
+
+
+def selections_of(documents: Sequence[Document], settings: ClusterSettings) -> list[Selection]:
+    ordered = sorted(documents, key=lambda document: (document.article.date, document.article.doc_id))
+    return [Selection(document, selected_mentions(document, settings)) for document in ordered]
+
+
+def _packs(sizes: Sequence[int]) -> list[list[int]]:
+    """Small stories share a block, since NumPy takes longer to start on one than to work through it."""
+    packs: list[list[int]] = []
+    room = 0
+    for size, number in sorted((size, number) for number, size in enumerate(sizes) if size):
+        if size > room:
+            packs.append([])
+            room = min(_PACK, BLOCK)
+        packs[-1].append(number)
+        room -= size
+    return packs
+
+
+def _link(
+    story: StoryMentions, linker: Linker, settings: ClusterSettings
+) -> Iterator[tuple[int, list[Link]]]:
+    """Each cluster, with the row of its first mention."""
     mentions = story.mentions
     threshold = linker.threshold if settings.threshold is None else settings.threshold
     first_threshold = min(0.99, linker.first_threshold + threshold - linker.threshold)
     keys = [group_key(mention, settings.window_days) for mention in mentions]
     groups = np.array(codes_of(keys))
-    clusters, evidence = given_clusters(mentions), LinkEvidence(mentions)
+    clusters, evidence = given_clusters(story), LinkEvidence(mentions)
     earlier = ClusterIndex(keys, clusters)
     for rows in np.array_split(np.arange(len(mentions)), -(-len(mentions) // BLOCK)):
         is_last = rows[-1] == len(mentions) - 1
@@ -49,17 +78,20 @@ def link_story(
         labels = clusters.labels(rows)
         candidates = candidates_of(story, rows, labels)
         pairs = candidates.pairs
-        scores = linker.probabilities(candidates.table(linker.features))
+        scores = linker.probabilities(
+            candidates.table(linker.features), runs_of(story.story[rows][pairs.first])
+        )
         scores *= may_attract(story, rows, candidates, settings.window_days)
         attraction = pairs.matrix(scores, len(rows))
         barrier = barrier_of([mentions[row] for row in rows], pairs, scores, settings.ontology)
+        barrier[~equal(story.story[rows])] = FORBIDDEN
         labels = within_keys(attraction, barrier, groups[rows], first_threshold, labels)
         labels = across_keys(attraction, barrier, threshold, labels)
         clusters.adopt(rows, labels)
         evidence.record(rows, labels, candidates, (scores + pairs.of(barrier)).clip(min=0))
         if not is_last:
             earlier.add(rows)
-    yield from map(evidence.links, clusters.sets())
+    return ((rows[0], evidence.links(rows)) for rows in clusters.sets())
 
 
 def within_keys(
@@ -74,12 +106,12 @@ def across_keys(attraction: Matrix, barrier: Matrix, threshold: float, labels: I
     return average_link(attraction + barrier, threshold, labels)
 
 
-def given_clusters(mentions: Sequence[EventMention]) -> Unions:
+def given_clusters(story: StoryMentions) -> Unions:
     """What is joined from the start: each chain, and the same mention in copies of one report."""
-    clusters = Unions(len(mentions))
+    clusters = Unions(len(story.mentions))
     firsts: dict[Hashable, int] = {}
-    for row, mention in enumerate(mentions):
-        copy = mention.origin.report_id, mention.context.sentence, mention.span_in_sentence
+    for row, (number, mention) in enumerate(zip(story.story.tolist(), story.mentions, strict=True)):
+        copy = number, mention.origin.report_id, mention.context.sentence, mention.span_in_sentence
         for key in ((mention.chain_id, mention.attributes.event_type), copy):
             if (first := firsts.setdefault(key, row)) != row:
                 clusters.join(first, row)

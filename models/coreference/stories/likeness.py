@@ -7,7 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from models.coreference.matrices import Matrix
-from models.coreference.stories.profiles import HEADLINE, LEAD, NAME, PERSON, PLACE, Outline, Profile
+from models.coreference.stories.profiles import (
+    HEADLINE,
+    LEAD,
+    NAME,
+    PERSON,
+    PLACE,
+    Outline,
+    Profile,
+    TermCounts,
+)
 from models.coreference.terms import Background, cosines
 
 STORY_KINDS = ("all", "lead", "names", "persons", "places", "figures")
@@ -29,7 +38,7 @@ class Entries(NamedTuple):
 class TermTable:
     """Articles' terms, weighted by their rarity among those same articles."""
 
-    def __init__(self, profiles: Sequence[Profile | Outline], background: Background) -> None:
+    def __init__(self, profiles: Sequence[Profile | Outline | TermCounts], background: Background) -> None:
         ids, self.columns, self.frequency = np.unique(
             np.concatenate([profile.terms for profile in profiles]), return_inverse=True, return_counts=True
         )

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from models.coreference.matrices import Matrix
 from models.coreference.occasions import days_of
-from models.coreference.terms import Background, Terms, terms_of
-from models.records import Document, content_id
+from models.coreference.terms import Background, terms_of
+from models.records import ArticleTerms, Document, content_id
 
 PERSON, PLACE, NAME, LEAD, HEADLINE = 1, 2, 4, 8, 16  # a term's roles, as bits
 SKETCH_SIZE = 32
@@ -81,35 +81,43 @@ class Outline(NamedTuple):
         return np.zeros(len(self.packed) // 5, np.uint8)
 
 
-class ArticleTerms(NamedTuple):
-    """The terms of the title and then of the text."""
-
-    ids: NDArray[np.uint32]
-    offsets: NDArray[np.int64]  # as if a line break joined the two fields
+class TermCounts(NamedTuple):
+    terms: NDArray[np.uint32]  # distinct
+    counts: NDArray[np.uint8]
     roles: NDArray[np.uint8]
-    in_title: int
+
+
+def with_terms(document: Document) -> Document:
+    return document._replace(terms=article_terms(document))
 
 
 def article_terms(document: Document) -> ArticleTerms:
-    title, body = terms_of(document.article.title), terms_of(document.article.text)
-    return ArticleTerms(
-        np.concatenate([title.ids, body.ids]),
-        np.concatenate([title.offsets, body.offsets + len(document.article.title) + 1]),
-        np.concatenate([term_roles(document, "title", title), term_roles(document, "text", body)]),
-        len(title.ids),
-    )
+    if document.terms:
+        return document.terms
+    article, sentences, entities = document.article, *document.annotation[:2]
+    ids, offsets = terms_of(f"{article.title}\n{article.text}")
+    shifts = {"title": 0, "text": len(article.title) + 1}
+    bounds = [shifts[sentences[index].field] + at for index, *span, _ in entities for at in span]
+    in_title, *places = offsets.searchsorted([shifts["text"], *bounds]).tolist()
+    roles = bytearray(len(ids))
+    for entity, first, last in zip(entities, places[::2], places[1::2], strict=True):
+        roles[first:last] = [_ENTITY_ROLES[entity.type]] * (last - first)
+    return ArticleTerms(ids, offsets, np.frombuffer(roles, np.uint8), in_title)
 
 
-def profile_of(document: Document, found: ArticleTerms | None = None) -> Profile:
-    article, annotation = document.article, document.annotation
-    found = found or article_terms(document)
+def counted(found: ArticleTerms) -> TermCounts:
     ids, roles = found.ids[:_MAX_TERMS], found.roles[:_MAX_TERMS].copy()
-    body, body_roles = found.ids[found.in_title :], found.roles[found.in_title :]
     roles[: found.in_title + _LEAD_TERMS] |= LEAD
     roles[: found.in_title] |= HEADLINE
-    terms, places, counts = np.unique(ids, return_inverse=True, return_counts=True)
-    joined = np.zeros(len(terms), np.uint8)
+    terms = np.array(sorted(set(ids.tolist())), np.uint32)  # faster than np.unique at this size
+    places, joined = terms.searchsorted(ids), np.zeros(len(terms), np.uint8)
     np.bitwise_or.at(joined, places, roles)
+    return TermCounts(terms, np.minimum(np.bincount(places), 255).astype(np.uint8), joined)
+
+
+def profile_of(document: Document) -> Profile:
+    article, annotation, found = document.article, document.annotation, article_terms(document)
+    body, body_roles = found.ids[found.in_title :], found.roles[found.in_title :]
     periods = [(time.sentence, *days_of(time.value)) for time in annotation.times[:50]]
     days = [(sentence, first) for sentence, first, last in periods if 0 < first == last]
     with_mentions = {mention.sentence for mention in annotation.mentions}  # and so not a date line
@@ -118,9 +126,7 @@ def profile_of(document: Document, found: ArticleTerms | None = None) -> Profile
     return Profile(
         article.date,
         article.doc_id,
-        terms,
-        counts.clip(max=255).astype(np.uint8),
-        joined,
+        *counted(found),
         lead_day,
         frozenset(day for _, day in days),
         frozenset() if is_short else _sketch(body),
@@ -139,21 +145,9 @@ def outline_of(profile: Profile, background: Background) -> Outline:
     )
 
 
-def term_roles(document: Document, field: str, terms: Terms) -> NDArray[np.uint8]:
-    roles = np.zeros(len(terms.ids), np.uint8)
-    sentences = document.annotation.sentences
-    entities = [
-        entity for entity in document.annotation.entities if sentences[entity.sentence].field == field
-    ]
-    ranges = np.searchsorted(terms.offsets, [(entity.start, entity.end) for entity in entities]).tolist()
-    for entity, (first, last) in zip(entities, ranges, strict=True):
-        roles[first:last] = _ENTITY_ROLES[entity.type]
-    return roles
-
-
 def _sketch(ids: NDArray[np.uint32]) -> frozenset[int]:
     runs = (ids[:-2] * np.uint32(2654435761) + ids[1:-1]) * np.uint32(2246822519) + ids[2:]
-    return frozenset(np.unique(runs)[:SKETCH_SIZE].tolist())
+    return frozenset(sorted(set(runs.tolist()))[:SKETCH_SIZE])
 
 
 def _short_key(document: Document, roles: NDArray[np.uint8]) -> str | None:

@@ -6,7 +6,6 @@ Summing over the possible foci gives each name's probabilities.
 """
 
 import functools
-from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +17,7 @@ from models.lexicon.gazetteer.place_index import DEGREE, Level, Usage, gazetteer
 
 Floats = NDArray[np.float64]
 Rows = NDArray[np.intp]
+Story = tuple[tuple[int, float], ...]
 
 _WORLD = 8e9  # people
 _ENGLISH = 5.0  # how much more English news says about a person where English is spoken
@@ -56,7 +56,8 @@ class Choice(NamedTuple):
     probability: float
 
 
-def choose(names: Sequence[Name], story: Mapping[int, float], home: int | None) -> list[Choice]:
+@functools.lru_cache(maxsize=1 << 9)  # short items often name the same one or two places
+def choose(names: tuple[Name, ...], story: Story, home: int | None) -> list[Choice]:
     """The likeliest referent of each name.
 
     `story` has the share of the other reports that are set at a row, and `home` is the corpus's country.
@@ -67,7 +68,7 @@ def choose(names: Sequence[Name], story: Mapping[int, float], home: int | None) 
     sizes = [len(rows) for rows, _ in candidates]
     starts = np.cumsum([0, *sizes[:-1]])
     rows, weights = (np.concatenate(column) for column in zip(*candidates, strict=True))
-    for row, share in story.items():
+    for row, share in story:
         weights[rows == row] *= 1 + _NAMED_IN_STORY * share
     ambiguities = np.repeat([int(name.ambiguity) for name in names], sizes)
     foci, prior = _foci(rows[ambiguities != int(Ambiguity.LOCAL)], story)
@@ -115,7 +116,7 @@ def _candidates(referents: Referents, is_unit: bool) -> tuple[Rows, Floats]:
     return np.array([referent.row for referent in referents], np.intp), np.array(weights)
 
 
-def _foci(rows: Rows, story: Mapping[int, float]) -> tuple[Rows, Floats]:
+def _foci(rows: Rows, story: Story) -> tuple[Rows, Floats]:
     """The possible foci with their prior. The last, -1, is for an article that has none."""
     table = gazetteer()
     own = np.unique(rows)
@@ -123,8 +124,8 @@ def _foci(rows: Rows, story: Mapping[int, float]) -> tuple[Rows, Floats]:
     people = np.where(is_area, table.population[own], _surroundings(own))
     prior = people * _prominence(own) / _WORLD
     kept = np.argsort(-prior, kind="stable")[:_MOST_FOCI]
-    foci = np.concatenate([own[kept], np.array([*story, -1], np.intp)])
-    return foci, np.concatenate([prior[kept] + 1e-9, [*(_STORY * share for share in story.values()), 0.1]])
+    foci = np.concatenate([own[kept], np.array([*dict(story), -1], np.intp)])
+    return foci, np.concatenate([prior[kept] + 1e-9, [*(_STORY * share for _, share in story), 0.1]])
 
 
 def _density(rows: Rows, foci: Rows, ambiguities: Rows) -> Floats:

@@ -11,7 +11,15 @@ from models.annotation.mending import readable
 from models.incidents.places import place_words as words
 from models.incidents.places.qualifiers import qualify
 from models.incidents.places.unresolved import UNSUPPORTED, Ambiguity, Referents, Unresolved
-from models.lexicon.gazetteer.place_index import Level, Usage, lies_in, loose_key, place_key, referents_of
+from models.lexicon.gazetteer.place_index import (
+    Level,
+    Usage,
+    has_key_from,
+    lies_in,
+    loose_key,
+    place_key,
+    referents_of,
+)
 from models.lexicon.stopwords import STOPWORDS
 from models.lexicon.wordnet.table import look_up
 from models.records import Document, Entity, Sentence, Span
@@ -23,6 +31,7 @@ _READ_ROLES = ("place", "near", "district")
 _DATELINE_PARAGRAPHS = 12  # saved web pages start with bylines and captions
 _WELL_KNOWN = 500_000  # people; "U.N." is not the town of Un
 _STREET_NAMES = (" street", " avenue", " road")
+_EXPANSE_STARTS = {f"{name.split()[0]} " for name in words.EXPANSES}
 _COMMON_WORD = 3  # uses in WordNet's tagged texts
 
 _LETTERS = r"[\w\u0300-\u036f]*+(?>(?:['’](?![sS]\b)\w++)*)"
@@ -121,6 +130,13 @@ def _known(name: str) -> _Known | None:
     return _Known(key, referents, bare, is_adjective, is_common and not is_famous and not is_adjective)
 
 
+@functools.lru_cache(maxsize=1 << 14)
+def _opens_a_name(word: str) -> bool:
+    """Most capitalised words open no place's name, which spares the lookups with the words after them."""
+    start = place_key(f"{word} x")[:-1]
+    return has_key_from(start) or start in _EXPANSE_STARTS
+
+
 class _Sentence(NamedTuple):
     text: str  # the whole field
     number: int
@@ -134,7 +150,8 @@ class _Sentence(NamedTuple):
         for word in _CAPITALISED.finditer(self.text, self.sentence.start, self.sentence.end):
             if word.start() < taken:
                 continue
-            for end in self._possible_ends(word.end()):
+            is_single = self.text[word.end() : word.end() + 1] in " \n" and not _opens_a_name(word[0])
+            for end in [word.end()] if is_single else self._possible_ends(word.end()):
                 if known := _known(self.text[word.start() : end]):
                     taken = end
                     if known.referents and (toponym := self._toponym(word.start(), end, known)):

@@ -69,8 +69,8 @@ def _surest(uses: Sequence[Unresolved]) -> Unresolved:
 
 
 def _resolve(names: Sequence[Name], story: Mapping[int, float], home: int | None) -> list[Choice]:
-    distinct = list(dict.fromkeys(names))
-    chosen = dict(zip(distinct, choose(distinct, story, home), strict=True))
+    distinct = tuple(dict.fromkeys(names))
+    chosen = dict(zip(distinct, choose(distinct, tuple(story.items()), home), strict=True))
     return [chosen[name] for name in names]
 
 

@@ -44,6 +44,8 @@ def drafts_of(
     document: Document, members: Sequence[Member], ontology: Ontology, families: Mapping[str, str]
 ) -> list[Draft]:
     annotation = document.annotation
+    if not annotation.readings and not any(member.mention.attributes.event_type for member in members):
+        return []
     rows = {
         (annotation.sentences[m.sentence].field, m.start, m.end): n for n, m in enumerate(annotation.mentions)
     }

@@ -114,6 +114,11 @@ def referents_of(key: str) -> tuple[Referent, ...]:
     return tuple(map(Referent, *(column.tolist() for column in columns)))
 
 
+def has_key_from(start: str) -> bool:
+    keys, wanted = gazetteer().keys, start.encode("ascii", "replace")[:KEY_BYTES]
+    return any(key.startswith(wanted) for key in keys[keys.searchsorted(wanted) :][:1])
+
+
 def lies_in(inner: int, outer: int) -> bool:
     """For rows: whether `outer` is a region or country that holds another place, `inner`."""
     table = gazetteer()

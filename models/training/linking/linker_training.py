@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from models.coreference.features.candidates import candidates_of
-from models.coreference.features.story_mentions import StoryMentions
+from models.coreference.features.story_mentions import Selection, StoryMentions
 from models.coreference.linker import FEATURES, Linker, load_linker
-from models.coreference.linking.story_linking import given_clusters, link_story
+from models.coreference.linking.story_linking import given_clusters, link_stories
 from models.coreference.matrices import codes_of
 from models.coreference.mentions import selected_mentions
 from models.coreference.stories.profiles import profile_of
@@ -79,7 +79,7 @@ def choose_threshold(linker: Linker, dev: Sequence[Labelled]) -> tuple[Linker, d
     )
 
     def conll_f1(trial: Linker) -> float:
-        clusters = (links for story in stories for links in link_story(story, trial, ClusterSettings()))
+        clusters = (links for own in link_stories(stories, trial, ClusterSettings()) for links in own)
         predicted = [[link.mention.mention_id for link in links] for links in clusters]
         return coreference_scores(gold, predicted)["conll"].f1
 
@@ -98,8 +98,9 @@ def _pairs_of(story: Sequence[Labelled], linker: Linker) -> LabelledPairs | None
     names = [name for item in story for name in item.clusters][:_MOST_MENTIONS]
     if len(names) < 2:
         return None
-    documents = [item.document for item in story]
-    chosen = [selected_mentions(document, ClusterSettings()) for document in documents]
-    mentions, rows = StoryMentions(documents, chosen, linker), np.arange(len(names))
-    candidates = candidates_of(mentions, rows, given_clusters(mentions.mentions).labels(rows))
+    selections = [
+        Selection(document, selected_mentions(document, ClusterSettings())) for document, _ in story
+    ]
+    mentions, rows = StoryMentions([selections], linker), np.arange(len(names))
+    candidates = candidates_of(mentions, rows, given_clusters(mentions).labels(rows))
     return labelled_pairs(candidates, FEATURES, np.array(codes_of(names)))

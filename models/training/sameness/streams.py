@@ -9,7 +9,7 @@ from typing import NamedTuple
 from models.annotation.annotator import Annotator
 from models.annotation.segment import tokenize
 from models.coreference.linker import load_linker
-from models.coreference.linking.story_linking import link_story
+from models.coreference.linking.story_linking import link_stories
 from models.coreference.stories.profiles import profile_of
 from models.coreference.stories.story_finder import group_into_stories
 from models.evaluation.corpora.jsonl import parse_lines
@@ -73,7 +73,9 @@ def main_reports(documents: Sequence[Document], settings: ClusterSettings) -> It
     linker, rows = load_linker(settings.model), {d.article.doc_id: row for row, d in enumerate(documents)}
     for ids in group_into_stories(list(map(profile_of, documents)), linker, settings.window_days):
         story, own = ids[0], [documents[rows[doc_id]] for doc_id in ids]
-        members = [member for cluster in link_story(own, linker, settings) for member in members_of(cluster)]
+        members = [
+            member for cluster in link_stories([own], linker, settings)[0] for member in members_of(cluster)
+        ]
         for report in story_rows(story, own, members, settings).reports:
             if report.is_main:
                 yield rows[report.origin.doc_id], report

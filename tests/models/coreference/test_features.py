@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from models.coreference.features.candidates import candidates_of
-from models.coreference.features.story_mentions import StoryMentions
+from models.coreference.features.story_mentions import Selection, StoryMentions
 from models.coreference.linker import FEATURES, load_linker
 from models.coreference.mentions import selected_mentions
 from models.selection import ClusterSettings
@@ -10,11 +10,10 @@ from models.selection import ClusterSettings
 
 def candidates(documents, joined=None):
     """With no `joined`, every pair is a candidate."""
-    chosen = [selected_mentions(document, ClusterSettings()) for document in documents]
-    rows = np.arange(sum(map(len, chosen)))
-    return candidates_of(
-        StoryMentions(documents, chosen, load_linker()), rows, 0 * rows if joined is None else joined
-    )
+    selections = [Selection(d, selected_mentions(d, ClusterSettings())) for d in documents]
+    story = StoryMentions([selections], load_linker())
+    rows = np.arange(len(story.mentions))
+    return candidates_of(story, rows, 0 * rows if joined is None else joined)
 
 
 def by_pair(documents):

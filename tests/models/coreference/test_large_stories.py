@@ -32,13 +32,9 @@ def documents(annotator):
 
 def clusters_of(documents):
     by_id = {document.article.doc_id: document for document in documents}
-    return [
-        cluster
-        for story in story_finder.group_into_stories(list(map(profile_of, documents)), load_linker(), 14)
-        for cluster in story_linking.link_story(
-            [by_id[name] for name in story], load_linker(), ClusterSettings()
-        )
-    ]
+    stories = story_finder.group_into_stories(list(map(profile_of, documents)), load_linker(), 14)
+    named = [[by_id[name] for name in story] for story in stories]
+    return [c for own in story_linking.link_stories(named, load_linker(), ClusterSettings()) for c in own]
 
 
 def test_each_earthquake_of_a_week_is_one_cluster_in_any_order(documents, monkeypatch):

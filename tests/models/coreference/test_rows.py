@@ -5,6 +5,7 @@ from models.coreference.rows import cluster_rows
 from models.records import Link
 from tests.models.mentions import DAY, mention_with
 from transforms.schemas import CLUSTERS, MENTIONS
+from transforms.storage.parts import table_of
 
 
 def link(doc_id, start=0, **fields):
@@ -25,8 +26,14 @@ def test_a_row_stands_alone_whatever_the_order():
     assert (row["kind"], row["n_documents"], row["n_reports"]) == ("popular", 3, 2)
     assert row["example"] == "A quake hit Port Selwyn."
     assert pa.Table.from_pylist([row], CLUSTERS).to_pylist() == [row]
-    stored = pa.Table.from_pylist(mentions, MENTIONS).to_pylist()
-    assert stored == [{n: list(v) if isinstance(v, tuple) else v for n, v in row.items()} for row in mentions]
+    stored = table_of(mentions, MENTIONS).to_pylist()
+    for cells, (mention, confidence, *_) in zip(stored, cluster, strict=True):
+        parts = mention.origin, mention.trigger, mention.attributes, mention.context, mention
+        known = {name: value for part in parts for name, value in part._asdict().items()}
+        known |= {"cluster_id": row["cluster_id"], "trigger": known["text"], "confidence": confidence}
+        assert {n: tuple(v) if isinstance(v, list) else v for n, v in cells.items()} == {
+            name: known.get(name) for name in MENTIONS.names
+        }
 
 
 def test_a_deal_is_labelled_by_its_parties_and_dated_by_publication():

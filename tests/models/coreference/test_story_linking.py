@@ -1,4 +1,5 @@
 import datetime
+import random
 
 import numpy as np
 import pytest
@@ -6,7 +7,7 @@ import pytest
 from models.coreference.agglomerate import FORBIDDEN
 from models.coreference.linker import load_linker
 from models.coreference.linking.constraints import barrier_of
-from models.coreference.linking.story_linking import across_keys, group_key, link_story, within_keys
+from models.coreference.linking.story_linking import across_keys, group_key, link_stories, within_keys
 from models.coreference.matrices import Pairs
 from models.coreference.stories.profiles import profile_of
 from models.coreference.stories.story_finder import group_into_stories
@@ -20,7 +21,7 @@ SCORES = np.array([[0, 0.9, 0.8], [0.9, 0, 0.2], [0.8, 0.2, 0]])
 
 
 def links_of(documents, **settings):
-    return list(link_story(documents, load_linker(), ClusterSettings(**settings)))
+    return link_stories([documents], load_linker(), ClusterSettings(**settings))[0]
 
 
 def clusters_of(documents, **settings):
@@ -34,6 +35,25 @@ def test_two_reports_share_their_events_in_either_order(report):
     documents = [report("a", FIRST), report("b", SECOND)]
     assert clusters_of(documents) == [["a:earthquake", "b:quake"], ["a:killed", "b:killed"], ["b:arrested"]]
     assert links_of(documents[::-1]) == links_of(documents)
+
+
+def test_stories_that_are_linked_together_do_not_sway_each_other(report):
+    texts = [
+        FIRST,
+        SECOND,
+        "Nothing here.",
+        "It [rained].",
+        "Looters [robbed] a shop. The [robbery] [ended].",
+    ]
+    rng = random.Random(0)
+    stories = [
+        [report(f"{story} {n}", text) for n, text in enumerate(rng.choices(texts, k=rng.randint(1, 4)))]
+        for story in range(60)
+    ]
+    for threshold in (None, 0.01):
+        together = link_stories(stories, load_linker(), ClusterSettings(threshold=threshold))
+        assert together == [links_of(story, threshold=threshold) for story in stories]
+    assert sum(len(cluster) for story in together for cluster in story) > 200  # so there are several blocks
 
 
 def test_a_story_of_one_mention_or_none(report):

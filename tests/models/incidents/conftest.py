@@ -6,7 +6,7 @@ from models.annotation.annotator import Annotator
 from models.annotation.segment import tokenize
 from models.annotation.settings import InferenceSettings
 from models.coreference.linker import load_linker
-from models.coreference.linking.story_linking import link_story
+from models.coreference.linking.story_linking import link_stories
 from models.incidents.story_rows import members_of, story_rows
 from models.records import Article, Document
 from tests.models.incidents.making import SETTINGS, events_of
@@ -22,7 +22,7 @@ def rows_in(annotator):
     def rows_in(name, date, text, settings=SETTINGS):
         article = Article(name, datetime.date.fromisoformat(date), text)
         story = [Document(article, annotator.annotate([tokenize(article)])[0])]
-        clusters = link_story(story, load_linker(settings.model), settings)
+        [clusters] = link_stories([story], load_linker(settings.model), settings)
         return story_rows(name, story, [m for cluster in clusters for m in members_of(cluster)], settings)
 
     return rows_in
