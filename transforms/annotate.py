@@ -8,7 +8,6 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import apache_beam as beam
-import pyarrow as pa
 from apache_beam.ml.inference.base import ModelHandler, RunInference
 
 from models.annotation.settings import InferenceSettings
@@ -16,8 +15,9 @@ from models.errors import UserError
 from models.records import Annotation, Article, Document, Reject, TokenizedArticle
 from transforms.ingest import Sifted, split_rejects
 from transforms.rejoin import Failure, document_or_reject
+from transforms.schemas import schema_of
 from transforms.storage.annotations import AnnotationStore, write_annotations
-from transforms.storage.parts import WrittenPart, write_part
+from transforms.storage.parts import WrittenPart, table_of, write_part
 from transforms.storage.staged_articles import BATCH_CHARACTERS, characters, read_articles
 
 if TYPE_CHECKING:
@@ -167,8 +167,8 @@ def _keep(batch: Batch, store: AnnotationStore, failures: str) -> Iterator[Writt
     """The annotations take their batch's name, so a bundle that runs again replaces its own file."""
     keys = [article.content_key for article in batch.articles]
     outcomes = list(zip(keys, batch.annotations, strict=True))
-    if failed := [Failure(key, reason)._asdict() for key, reason in outcomes if isinstance(reason, str)]:
-        yield write_part(failures, pa.Table.from_pylist(failed))
+    if failed := [Failure(key, reason) for key, reason in outcomes if isinstance(reason, str)]:
+        yield write_part(failures, table_of(failed, schema_of(Failure)))
     if annotations := [(key, outcome) for key, outcome in outcomes if not isinstance(outcome, str)]:
         url = f"{store.folder}/{batch.name}"
         write_annotations(url, annotations, store.identity)

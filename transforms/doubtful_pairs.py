@@ -2,25 +2,18 @@
 
 from collections.abc import Sequence
 
-import pyarrow as pa
-import pyarrow.compute as pc
-
-from transforms.adding.lookups import look_up
+from transforms.adding.lookups import all_rows, look_up
 from transforms.schemas import DOUBTFUL_PAIRS
-from transforms.storage.parts import read_table, write_part
+from transforms.storage.parts import table_of, write_part
 
 
 def write_doubtful_pairs(reports: Sequence[str], folder: str) -> list[str]:
     """Gives the parts that it wrote."""
-    tables = (read_table(url, ["event_id", "rival", "chance"]) for url in reports)
-    rows = [row for table in tables for row in table.filter(pc.field("rival").is_valid()).to_pylist()]
-    events = look_up(reports, "key", {row["rival"] for row in rows}, "event_id")
+    rows = [row for row in all_rows(reports, ["chance", "event_id", "rival"]) if row[2]]
+    events = look_up(reports, "key", {rival for *_, rival in rows}, "event_id")
     chances: dict[tuple[str, ...], float] = {}
-    for row in sorted(rows, key=lambda row: row["chance"]):
-        if len(pair := {row["event_id"], events[row["rival"]]} - {None}) == 2:
-            chances[tuple(sorted(pair))] = row["chance"]
-    pairs = [
-        dict(zip(DOUBTFUL_PAIRS.names, (*pair, chance), strict=True))
-        for pair, chance in sorted(chances.items())
-    ]
-    return [write_part(folder, pa.Table.from_pylist(pairs, DOUBTFUL_PAIRS)).url] if pairs else []
+    for chance, event_id, rival in sorted(rows, key=lambda row: row[0]):
+        if len(pair := {event_id, events[rival]} - {None}) == 2:
+            chances[tuple(sorted(pair))] = chance
+    pairs = [(*pair, chance) for pair, chance in sorted(chances.items())]
+    return [write_part(folder, table_of(pairs, DOUBTFUL_PAIRS)).url] if pairs else []

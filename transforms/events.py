@@ -32,7 +32,7 @@ from transforms.wordnet_clusters import ClusterByWordnet
 
 # A row that may belong to an event waits for its id. The others, which are most, skip that shuffle.
 _CLUSTER_TAGS = ("mentions", "clusters", "typed_clusters")
-_STORY_TAGS = ("reports", "totals", "documents", "telling_documents")
+_STORY_TAGS = ("reports", "totals", "documents", "reporting_documents")
 _BATCHES = 61  # of stories for each part: enough to share out evenly
 _LINKED_AT_ONCE = 200_000  # characters
 
@@ -91,9 +91,9 @@ class MakeTables(_Stage):
     def expand(self, documents: beam.PCollection[Document]) -> dict[str, Rows]:
         found, merged = self.read(documents)
         typed = found["typed_clusters"], merged.cluster_event_ids
-        telling = found["telling_documents"], merged.main_event_ids
+        reporting = found["reporting_documents"], merged.main_event_ids
         clusters = typed | "ClusterEvents" >> WithEventIds("cluster_id", "event_id", self.spill)
-        documents = telling | "MainEvents" >> WithEventIds("doc_id", "main_event_id", self.spill)
+        documents = reporting | "MainEvents" >> WithEventIds("doc_id", "main_event_id", self.spill)
         return {
             "events": merged.events,
             "evidence": merged.evidence,
@@ -101,7 +101,7 @@ class MakeTables(_Stage):
             "clusters": (found["clusters"], clusters),
             "mentions": found["mentions"],
             "documents": (found["documents"], documents),
-            STORIES: found["stories"] | "StoryRows" >> beam.Map(lambda row: [row._asdict()]),
+            STORIES: found["stories"] | "StoryRows" >> beam.Map(lambda row: [row]),
             REPORTS: merged.reports,
         }
 
@@ -179,8 +179,8 @@ def _read(
     story: str, documents: list[Document], members: Iterable[Member], settings: ClusterSettings
 ) -> Iterator:
     rows, reports, totals = story_rows(story, documents, members, settings)
-    telling = {report.origin.doc_id for report in reports if report.is_main}
+    reporting = {report.origin.doc_id for report in reports if report.is_main}
     yield from (TaggedOutput("reports", Placed(report)) for report in reports)
     yield TaggedOutput("totals", [total._asdict() for total in totals])
-    yield TaggedOutput("telling_documents", [row for row in rows if row["doc_id"] in telling])
-    yield TaggedOutput("documents", [row for row in rows if row["doc_id"] not in telling])
+    yield TaggedOutput("reporting_documents", [row for row in rows if row["doc_id"] in reporting])
+    yield TaggedOutput("documents", [row for row in rows if row["doc_id"] not in reporting])

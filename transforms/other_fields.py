@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 
 from transforms.schemas import DOCUMENTS
+from transforms.storage.parts import table_of
 
 Fields = tuple[tuple[str, Any], ...]  # each value is None, a bool, number, string, date or datetime
 
@@ -98,7 +99,7 @@ class OtherColumns:
         if old == self:
             return documents
         rows = [self.row(old.fields_of(row)) for row in documents.select(["doc_id", *old.names]).to_pylist()]
-        others = pa.Table.from_pylist(rows, self.schema).select(self.names)
+        others = table_of(rows, self.schema).select(self.names)
         return pa.table([*documents.select(DOCUMENTS.names).columns, *others.columns], schema=self.schema)
 
     def row(self, fields: Fields) -> dict[str, object]:

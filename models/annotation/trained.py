@@ -4,7 +4,7 @@ import hashlib
 import json
 import shutil
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -101,6 +101,7 @@ class TrainedModel:
         )
 
 
+@cache  # the tagger and the reader each check it, twice
 def embeddings_digest(base: Base) -> str:
     return hashlib.sha256(
         base.tensors("embeddings.word")["embeddings.word_embeddings.weight"].data

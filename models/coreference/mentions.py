@@ -2,11 +2,11 @@
 
 import bisect
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from models.lexicon.names import name_key
-from models.lexicon.ontology import Kind, Occurrence, Ontology
+from models.lexicon.ontology import Kind, Occurrence
 from models.lexicon.wordnet.senses import main_synset
 from models.records import (
     EVENT_CLASSES,
@@ -34,38 +34,19 @@ class Selected(NamedTuple):
     mention: EventMention
 
 
-def selected_mentions(document: Document, settings: ClusterSettings) -> list[Selected]:
-    """The mentions to cluster. Given ones count in any class."""
-    is_given = document.article.mentions is not None
-    return [
-        selected
-        for selected in _in_context(
-            document, settings.ontology, EVENT_CLASSES if is_given else settings.event_classes
-        )
-        if settings.event_types is None or selected.mention.attributes.event_type in settings.event_types
-    ]
-
-
-def event_mentions(document: Document, ontology: Ontology) -> list[EventMention]:
-    """One for each of the annotation's mentions, in the same order."""
-    return [mention for _, mention in _in_context(document, ontology, EVENT_CLASSES)]
-
-
 def ids_at(article: Article, spans: Iterable[tuple[str, int, int]]) -> list[str]:
     """Mentions' ids, from the article's content and their places in it."""
     article_id = content_id(article.doc_id, article.date, article.title, article.text)
     return [content_id(f"{article_id} {field} {start} {end}") for field, start, end in spans]
 
 
-def _in_context(document: Document, ontology: Ontology, classes: Collection[str]) -> Iterator[Selected]:
-    article, sentences, mentions = (
-        document.article,
-        document.annotation.sentences,
-        document.annotation.mentions,
-    )
+def selected_mentions(document: Document, settings: ClusterSettings) -> list[Selected]:
+    """The mentions to cluster. Given ones count in any class."""
+    article, (sentences, _, _, mentions, *_) = document[:2]
+    classes = settings.event_classes if article.mentions is None else EVENT_CLASSES
     origin = Origin(article.doc_id, article.date, document.duplicate_of or article.doc_id, article.publisher)
     ids = ids_at(article, [(sentences[m.sentence].field, m.start, m.end) for m in mentions])
-    surroundings = _Surroundings(document)
+    surroundings, selected = _Surroundings(document), []
     for row, mention in enumerate(mentions):
         index, start, end, lemma, pos, event_class, *attributes, chain, event_type, subtype, score = mention
         if event_class not in classes:
@@ -76,9 +57,13 @@ def _in_context(document: Document, ontology: Ontology, classes: Collection[str]
         )
         offset = context.sentence_start
         occurrence = Occurrence(lemma, pos, context.sentence, start - offset, end - offset)
-        event_type, subtype = ontology.kind_of(occurrence, Kind(event_type, subtype) if score else None)
-        settled = Attributes._make((event_class, event_type or None, *attributes, subtype or None))
-        yield Selected(row, EventMention(ids[row], ids[chain], origin, trigger, settled, context))
+        kind = settings.ontology.kind_of(occurrence, Kind(event_type, subtype) if score else None)
+        if settings.event_types is None or kind.event_type in settings.event_types:
+            settled = Attributes._make((event_class, kind[0] or None, *attributes, kind[1] or None))
+            selected.append(
+                Selected(row, EventMention(ids[row], ids[chain], origin, trigger, settled, context))
+            )
+    return selected
 
 
 class _Surroundings:

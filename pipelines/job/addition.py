@@ -14,10 +14,11 @@ from pipelines.job.intake import Annotated, Intake, annotate_missing, check_reje
 from pipelines.job.job_runs import Clustering, DocumentFiles, Jobs, Outputs, Start
 from pipelines.job.manifest import Outcome
 from pipelines.job.options import Options
+from transforms.adding import kept_stories
 from transforms.adding.archive import Archive
 from transforms.adding.arrivals import Arrivals, new_articles, new_rejects, size_of
 from transforms.adding.kept_reports import read_reports, report_row
-from transforms.adding.kept_stories import StoryRow, read_stories, stories_table
+from transforms.adding.kept_stories import StoryRow, read_stories
 from transforms.adding.lineage import KINDS_OF_CHANGE
 from transforms.adding.lookups import look_up, tables_with
 from transforms.adding.neighbours import Relinking, neighbours_of, relinking_of, stage_stored
@@ -29,7 +30,7 @@ from transforms.ingest import CorpusSize
 from transforms.other_fields import OtherColumns
 from transforms.rejoin import ReadDocuments
 from transforms.storage.output_folder import FOLDERS, REPORTS, STORIES
-from transforms.storage.parts import write_joined
+from transforms.storage.parts import table_of, write_joined
 from transforms.stories import AssignStories, FindStories
 from transforms.tables import WriteRejects, WriteTables
 
@@ -76,7 +77,7 @@ class Addition:
             splicer = Splicer(archive, workspace)
             parts = splicer.articles(relinking.replaced, linked, events, columns)
             parts |= splicer.events(merged, events) | {"rejects": splicer.append("rejects", rejects)}
-        changes = Counter(row["change"] for row in events.changes)
+        changes = Counter(row.change for row in events.changes)
         added = {
             "documents": documents,
             "rejects": len(rejects),
@@ -131,7 +132,7 @@ class Addition:
         return self.jobs.cluster(link, label, job, size.characters_by_day), annotated.inferred
 
     def _staged(self, rows: Iterable[StoryRow]) -> list[str]:
-        return write_joined(self.jobs.workspace.staged(STORIES), [stories_table(rows)])
+        return write_joined(self.jobs.workspace.staged(STORIES), [table_of(rows, kept_stories.SCHEMA)])
 
     def _merge(self, regrouping: Regrouping) -> PartsByTable:
         if not (parts := regrouping.parts):
@@ -153,7 +154,7 @@ def regroup(start: Start, job: Clustering) -> Outputs:
     documents, rejects = job.files.started(start) | ReadDocuments(job.model_id, job.spill)
     kept = start("Stories", job.state) | beam.FlatMap(read_stories)
     rows = (documents | beam.Map(StoryRow.of), kept) | beam.Flatten()
-    stories = rows | FindStories(job.settings, job.spill) | beam.Map(lambda row: [row._asdict()])
+    stories = rows | FindStories(job.settings, job.spill) | beam.Map(lambda row: [row])
     return [{STORIES: stories} | _writer(job), rejects | WriteRejects(job.workspace)]
 
 
@@ -163,7 +164,7 @@ def link(start: Start, job: Clustering) -> Outputs:
     by_story = (documents, rows) | AssignStories(job.spill)
     found = by_story | ReadStories(job.settings, job.spill, job.periods)
     tables = {
-        "documents": (found["documents"], found["telling_documents"]),
+        "documents": (found["documents"], found["reporting_documents"]),
         "clusters": (found["clusters"], found["typed_clusters"]),
         "mentions": found["mentions"],
         "totals": found["totals"],

@@ -69,10 +69,8 @@ def check_rejects(options: Options, intake: Intake, later: Sequence[str] = ()) -
     if rejects / records <= options.max_reject_share:
         return
     rows = all_rows(intake.rejects, ["source", "position", "reason"])
-    counted = (row for row in rows if not (left_out and row["reason"].startswith(TAKEN_DOWN)))
-    examples = [
-        f"{row['source']}, position {row['position']}: {row['reason']}" for row in islice(counted, _EXAMPLES)
-    ]
+    counted = (row for row in rows if not (left_out and row[2].startswith(TAKEN_DOWN)))
+    examples = ["{}, position {}: {}".format(*row) for row in islice(counted, _EXAMPLES)]
     lines = "".join(f"\n  {example}" for example in [*later[:_EXAMPLES], *examples])
     aside = f" That leaves out {left_out:,} whose article was taken down." if left_out else ""
     raise UserError(

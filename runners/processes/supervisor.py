@@ -43,7 +43,7 @@ def serve(descriptor: int) -> None:
     quiet_lost_connections()
     bind_grpc_to_loopback()
     gc.freeze()  # Collections in a fork would otherwise copy the pages that it shares.
-    gc.set_threshold(50_000)  # Records come by the million, and hold no cycles.
+    gc.set_threshold(200_000)  # Records come by the million, and hold no cycles.
     signal.signal(signal.SIGTERM, lambda *_: _hang_up(driver))
     with contextlib.suppress(EOFError, ConnectionError):
         while job := _next_job(driver):

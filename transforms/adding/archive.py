@@ -6,13 +6,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-import pyarrow as pa
-
 from models.errors import UserError
 from transforms.adding import kept_reports
 from transforms.other_fields import FieldKind, OtherColumns
 from transforms.storage.output_folder import EMPTY_PART, REPORTS, STORIES, files_of
-from transforms.storage.parts import list_folder, read_table, write_part
+from transforms.storage.parts import list_folder, read_table, table_of, write_part
 
 # Raise this when the columns of the tables or of `state/` change, or the fields of `Report`, or its blocks.
 STATE_VERSION = 3
@@ -55,7 +53,7 @@ class Archive:
             ).to_pylist()
             for row in rows:
                 row.update(key=row["mention_ids"][0], root=row["event_id"], blocks=[""], names=[], report="")
-            parts.append(write_part(folder, pa.Table.from_pylist(rows, kept_reports.SCHEMA)).url)
+            parts.append(write_part(folder, table_of(rows, kept_reports.SCHEMA)).url)
         return replace(self, reports=parts)
 
     @property

@@ -8,11 +8,12 @@ import pyarrow as pa
 
 from models.records import Article, Reject
 from transforms.adding.archive import Archive
-from transforms.adding.lookups import all_rows, look_up, rows_with
+from transforms.adding.lookups import all_rows, look_up, rows_with, tables_with
 from transforms.ingest import CorpusSize, article_counts, reject_repeated_id
 from transforms.readers.articles import host_of
 from transforms.schemas import REJECTS
 from transforms.storage.output_folder import STORIES
+from transforms.storage.parts import table_of
 from transforms.storage.staged_articles import read_articles, write_articles
 
 
@@ -24,10 +25,13 @@ class Arrivals(NamedTuple):
 
 def new_articles(archive: Archive, parts: Sequence[str], folder: str) -> Arrivals:
     """A stored article keeps its date, title and text. Coming again, it can correct its other fields."""
-    ids = [row["doc_id"] for row in all_rows(parts, ["doc_id"])]
+    ids = [doc_id for (doc_id,) in all_rows(parts, ["doc_id"])]
     stored = look_up(archive.parts(STORIES), "doc_id", ids, "content_key")
     columns = archive.columns
-    rows = rows_with(archive.parts("documents"), "doc_id", stored, ["doc_id", "publisher", *columns.names])
+    tables = tables_with(
+        archive.parts("documents"), "doc_id", stored, ["doc_id", "publisher", *columns.names]
+    )
+    rows = (row for table in tables for row in table.to_pylist())
     details = {row["doc_id"]: (row["publisher"], dict(columns.fields_of(row))) for row in rows}
     arrivals = Arrivals([], {}, [])
     for url in parts:
@@ -64,11 +68,10 @@ def _corrected(article: Article, publisher: str, fields: dict[str, object]) -> A
 
 def new_rejects(archive: Archive, parts: Iterable[str], clashes: Iterable[Reject]) -> pa.Table:
     """The same record at the same position is a stored one, even if its file has been renamed."""
-    rows = [*all_rows(parts), *(reject._asdict() for reject in clashes)]
-    found = rows_with(archive.parts("rejects"), "record", [row["record"] for row in rows])
-    stored = {(row["position"], row["record"]) for row in found}
-    new = [row for row in rows if (row["position"], row["record"]) not in stored]
-    return pa.Table.from_pylist(new, REJECTS)
+    rejects = [*map(Reject._make, all_rows(parts, Reject._fields)), *clashes]
+    records = [reject.record for reject in rejects]
+    stored = set(rows_with(archive.parts("rejects"), "record", records, ["position", "record"]))
+    return table_of((own for own in rejects if (own.position, own.record) not in stored), REJECTS)
 
 
 def size_of(parts: Iterable[str]) -> CorpusSize:

@@ -2,15 +2,13 @@
 
 import datetime
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Self
-
-import pyarrow as pa
 
 from models.coreference.stories.profiles import profile_of
 from models.records import Document
 from transforms.schemas import schema_of
-from transforms.storage.parts import read_table, table_of
+from transforms.storage.parts import read_table
 
 
 class StoryRow(NamedTuple):
@@ -37,7 +35,3 @@ SCHEMA = schema_of(StoryRow)
 
 def read_stories(url: str) -> Iterator[StoryRow]:
     return (StoryRow(**row) for row in read_table(url).to_pylist())
-
-
-def stories_table(rows: Iterable[StoryRow]) -> pa.Table:
-    return table_of((row._asdict() for row in rows), SCHEMA)

@@ -1,26 +1,29 @@
 """Which old event each new one is, by the mentions that they share, and the record of it in `changes/`."""
 
 from collections import Counter
-from collections.abc import Collection, Container, Iterator, Mapping
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-import pyarrow as pa
-
+from models.incidents.event import Event
 from models.records import content_id
-from transforms.storage.parts import Row
+from transforms.schemas import schema_of
 
 KINDS_OF_CHANGE = ("new", "changed", "split", "merged", "removed")
-SCHEMA = pa.schema(
-    [
-        ("addition", pa.int32()),
-        ("event_id", pa.string()),
-        ("change", pa.string()),
-        ("other_id", pa.string()),
-        ("columns", pa.list_(pa.string())),
-    ]
-)
 
 MentionsByEvent = Mapping[str, Collection[str]]
+
+
+class Change(NamedTuple):
+    """A row of `changes/`."""
+
+    addition: int
+    event_id: str
+    change: str
+    other_id: str | None = None
+    columns: list[str] | None = None
+
+
+SCHEMA = schema_of(Change)
 
 
 class Lineage(NamedTuple):
@@ -55,13 +58,16 @@ def trace(old: MentionsByEvent, new: MentionsByEvent, taken: Container[str], add
     return Lineage(ids, origins, {event: main_successor.get(event) for event in gone})
 
 
-def changes_of(lineage: Lineage, old: Mapping[str, Row], new: Mapping[str, Row]) -> Iterator[Row]:
-    """From the rows of `events/` before and after, each under its published id."""
-    for event, origin in lineage.origins.items():
-        yield {"event_id": event, "change": "split" if origin else "new", "other_id": origin}
-    for event, successor in lineage.successors.items():
-        yield {"event_id": event, "change": "merged" if successor else "removed", "other_id": successor}
-    for event in old.keys() & new.keys():
-        columns = [name for name, value in new[event].items() if value != old[event].get(name)]
-        if columns and columns != ["confidence"]:  # which shifts whenever its story gains any article
-            yield {"event_id": event, "change": "changed", "columns": columns}
+def changes_of(
+    lineage: Lineage, old: Iterable[Event], new: Iterable[Event], addition: int
+) -> Iterator[Change]:
+    for name, origin in lineage.origins.items():
+        yield Change(addition, name, "split" if origin else "new", origin)
+    for name, successor in lineage.successors.items():
+        yield Change(addition, name, "merged" if successor else "removed", successor)
+    stored = {event.event_id: event for event in old}
+    for event in new:
+        if before := stored.get(lineage.ids[event.event_id]):
+            columns = [name for name in Event._fields[1:] if getattr(event, name) != getattr(before, name)]
+            if columns and columns != ["confidence"]:  # which shifts whenever its story gains any article
+                yield Change(addition, before.event_id, "changed", columns=columns)

@@ -1,12 +1,13 @@
 """Finds rows in a table's parts, with one part in memory at a time."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from transforms.storage.parts import Row, read_table
+from transforms.storage.parts import read_table
 
 
 def tables_with(
@@ -21,23 +22,25 @@ def tables_with(
 
 
 def rows_with(
-    parts: Iterable[str], column: str, values: Collection[object], columns: list[str] | None = None
-) -> Iterator[Row]:
-    return (row for table in tables_with(parts, column, values, columns) for row in table.to_pylist())
+    parts: Iterable[str], column: str, values: Collection[object], columns: Sequence[str]
+) -> Iterator[tuple]:
+    return chain.from_iterable(_cells(t, columns) for t in tables_with(parts, column, values, list(columns)))
 
 
 def look_up(parts: Iterable[str], key: str, keys: Collection[object], column: str) -> dict[Any, Any]:
     """The value in `column` of each of the keys that the table holds."""
-    return {row[key]: row[column] for row in rows_with(parts, key, keys, [key, column])}
+    return dict(rows_with(parts, key, keys, [key, column]))
 
 
-def all_rows(parts: Iterable[str], columns: list[str] | None = None) -> Iterator[Row]:
-    return (row for url in parts for row in read_table(url, columns).to_pylist())
+def all_rows(parts: Iterable[str], columns: Sequence[str]) -> Iterator[tuple]:
+    return chain.from_iterable(_cells(read_table(url, list(columns)), columns) for url in parts)
 
 
-def among(table: pa.Table, column: str, values: Collection[str]) -> pa.ChunkedArray:
-    return pc.is_in(table[column], pa.array(list(values), pa.string()))
+def _cells(table: pa.Table, columns: Sequence[str]) -> Iterator[tuple]:
+    """A column that an earlier release lacked is null."""
+    found = table.to_pydict()
+    return zip(*(found.get(name, [None] * len(table)) for name in columns), strict=True)
 
 
 def without(table: pa.Table, column: str, values: Collection[str]) -> pa.Table:
-    return table.filter(pc.invert(among(table, column, values)))
+    return table.filter(pc.invert(pc.is_in(table[column], pa.array(list(values), pa.string()))))

@@ -33,8 +33,10 @@ class Relinking(NamedTuple):
 def neighbours_of(archive: Archive, new: Days, window_days: int, corrected: Collection[str]) -> Neighbours:
     days = archive.days().union(new)
     regrouped = days if archive.is_outdated else days_near(days, new, window_days)
-    rows = rows_with(archive.parts(STORIES), "date", days_near(days, regrouped, window_days))
-    stories = {row["doc_id"]: StoryRow(**row) for row in rows}
+    rows = rows_with(
+        archive.parts(STORIES), "date", days_near(days, regrouped, window_days), StoryRow._fields
+    )
+    stories = {row.doc_id: row for row in map(StoryRow._make, rows)}
     return Neighbours(regrouped, stories, stories.keys() if archive.is_outdated else corrected)
 
 

@@ -7,14 +7,14 @@ from itertools import chain
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from transforms.adding import lineage
+from transforms.adding import kept_stories, lineage
 from transforms.adding.archive import Archive
-from transforms.adding.kept_stories import StoryRow, stories_table
-from transforms.adding.lookups import look_up, tables_with, without
+from transforms.adding.kept_stories import StoryRow
+from transforms.adding.lookups import look_up, rows_with, tables_with, without
 from transforms.adding.remerging import PartsByTable, Remerged
 from transforms.other_fields import OtherColumns
 from transforms.storage.output_folder import CHANGES, REPORTS, STORIES
-from transforms.storage.parts import read_table, write_joined
+from transforms.storage.parts import read_table, table_of, write_joined
 from transforms.storage.workspace import Workspace
 
 
@@ -37,7 +37,9 @@ class Splicer:
             "documents": self._documents(replaced, linked["documents"], events.moved_documents, columns),
             "clusters": self._clusters(old_clusters, new_clusters, linked["clusters"], events.moved_clusters),
             **{name: self._replace(name, "doc_id", replaced, rows) for name, rows in by_article.items()},
-            STORIES: self._replace(STORIES, "doc_id", replaced, [stories_table(replaced.values())]),
+            STORIES: self._replace(
+                STORIES, "doc_id", replaced, [table_of(replaced.values(), kept_stories.SCHEMA)]
+            ),
         }
 
     def events(self, merged: PartsByTable, events: Remerged) -> dict[str, list[str]]:
@@ -49,7 +51,7 @@ class Splicer:
             )
             key, gone = ("root", events.old_roots) if name == REPORTS else ("event_id", events.old_events)
             parts[name] = self._replace(name, key, gone, renamed)
-        return parts | {CHANGES: self.append(CHANGES, pa.Table.from_pylist(events.changes, lineage.SCHEMA))}
+        return parts | {CHANGES: self.append(CHANGES, table_of(events.changes, lineage.SCHEMA))}
 
     def append(self, name: str, rows: pa.Table) -> list[str]:
         return [*self.archive.parts(name), *self._write(name, [rows])]
@@ -101,8 +103,7 @@ class Splicer:
 
 
 def _clusters_of(mention_parts: Iterable[str], doc_ids: Collection[str]) -> set[str]:
-    tables = tables_with(mention_parts, "doc_id", doc_ids, ["cluster_id"])
-    return {name for table in tables for name in table["cluster_id"].to_pylist()}
+    return {name for (name,) in rows_with(mention_parts, "doc_id", doc_ids, ["cluster_id"])}
 
 
 def _parted(parts: Iterable[str], key: str, values: Collection[str]) -> tuple[list[str], list[str]]:

@@ -13,7 +13,7 @@ import re
 import uuid
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import fsspec
 import pyarrow as pa
@@ -22,8 +22,6 @@ import pyarrow.parquet as pq
 from fsspec.implementations.local import LocalFileSystem
 
 from models.errors import UserError
-
-Row = dict[str, Any]
 
 SHARED_DISK = "Every worker must reach --output and --annotations under the same names as this command."
 _DAYS = re.compile(r"part-(\d{8})-(\d{8})-")
@@ -47,7 +45,7 @@ def date_column(schema: pa.Schema) -> str | None:
 
 
 def table_of(rows: Iterable[Mapping[str, object] | tuple], schema: pa.Schema) -> pa.Table:
-    """A tuple has its cells in the schema's order. `from_pylist` would walk the rows once for each column."""
+    """A tuple has its cells in the schema's order. `from_pylist` would walk the rows for each column."""
     return pa.Table.from_struct_array(pa.array(list(rows), pa.struct(schema)))
 
 

@@ -5,7 +5,7 @@ takes them one by one, takes no fsspec URL, and cannot file them by date (tests/
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -69,10 +69,10 @@ class _Tabulate(beam.DoFn):
         self.schema, self.long = schema, [name for name in _LONG_COLUMNS if name in schema.names]
 
     def start_bundle(self) -> None:
-        self.rows: list[Mapping[str, Any]] = []
+        self.rows: list[Any] = []
         self.weight = 0
 
-    def process(self, rows: Sequence[Mapping[str, Any]]) -> Iterator[pa.Table]:
+    def process(self, rows: Sequence[Any]) -> Iterator[pa.Table]:
         self.rows += rows
         self.weight += _ROW_WEIGHT * len(rows) + sum(len(row[name]) for name in self.long for row in rows)
         if self.weight >= _BATCH_WEIGHT:

@@ -46,7 +46,7 @@ class Base:
         with self._reading("model.safetensors") as path, safe_open(path, "np") as file:
             names = {_plain_name(stored): stored for stored in file.keys()}  # noqa: SIM118
             return {
-                name: file.get_tensor(stored).astype(np.float32)
+                name: file.get_tensor(stored).astype(np.float32, copy=False)
                 for name, stored in names.items()
                 if name.startswith(prefix) and not name.endswith("_ids")
             }

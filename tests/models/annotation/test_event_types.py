@@ -10,9 +10,10 @@ from models.annotation.event_types import Answer, revised, trigger_views
 from models.annotation.segment import segment
 from models.annotation.settings import InferenceSettings
 from models.annotation.trained import TrainedModel, drop_event_heads
-from models.coreference.mentions import event_mentions
+from models.coreference.mentions import selected_mentions
 from models.lexicon.ontology import load_ontology
 from models.records import Document, Mention
+from models.selection import ClusterSettings
 from models.training.types.type_labels import invented_labels
 
 KINDS = {
@@ -88,7 +89,7 @@ def test_a_model_without_heads_is_typed_by_the_rules(document, tmp_path):
     assert "types" not in json.loads((tmp_path / "model.json").read_text())
     found = document(Annotator(InferenceSettings(str(tmp_path))), "Rebels [bombed] the bridge.")
     assert found.annotation.mentions[0].type_score == 0
-    assert event_mentions(found, load_ontology(None))[0].attributes.subtype == "bombing"
+    assert selected_mentions(found, ClusterSettings())[0].mention.attributes.subtype == "bombing"
 
 
 def test_views_stay_inside_the_sentence():

@@ -3,11 +3,12 @@ import datetime
 import numpy as np
 import pytest
 
-from models.coreference.mentions import MAX_SENTENCE, MAX_VALUES, event_mentions
+from models.coreference.mentions import MAX_SENTENCE, MAX_VALUES, selected_mentions
 from models.coreference.rows import document_row
 from models.lexicon.ontology import load_ontology
 from models.lexicon.ontology.loader import parse_ontology
 from models.records import Annotation, Article, Document, Entity, Mention, Sentence, Time
+from models.selection import ClusterSettings
 from transforms.schemas import DOCUMENTS
 
 
@@ -30,6 +31,10 @@ def document(text, entities, triggers, times=()):
         np.zeros((len(triggers), 1), np.int8),
     )
     return Document(Article("a", datetime.date(2024, 3, 5), text), annotation, "original")
+
+
+def event_mentions(document, ontology):
+    return [mention for _, mention in selected_mentions(document, ClusterSettings(ontology=ontology))]
 
 
 STORY = document(

@@ -1,15 +1,13 @@
+from models.incidents.event import Event
 from transforms.adding.lineage import changes_of, trace
 
 
 def changes(old, new, taken=()):
     """Events are given as strings, with a letter for each mention."""
     lineage = trace(old, new, {*old, *taken}, addition=3)
-    before = {name: {"n_mentions": len(mentions), "confidence": 0.8} for name, mentions in old.items()}
-    after = {
-        lineage.ids[name]: {"n_mentions": len(mentions), "confidence": 0.9} for name, mentions in new.items()
-    }
-    rows = changes_of(lineage, before, after)
-    return lineage.ids, {(row["event_id"], row["change"], row.get("other_id")) for row in rows}
+    before = [Event(name, n_mentions=len(mentions), confidence=0.8) for name, mentions in old.items()]
+    after = [Event(name, n_mentions=len(mentions), confidence=0.9) for name, mentions in new.items()]
+    return lineage.ids, {row[1:4] for row in changes_of(lineage, before, after, 3)}
 
 
 def test_an_event_keeps_its_id_when_an_earlier_report_joins_it():

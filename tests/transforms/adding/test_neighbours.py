@@ -3,9 +3,9 @@ import datetime
 import pytest
 
 from models.selection import ClusterSettings
-from transforms.adding.kept_stories import StoryRow, stories_table
+from transforms.adding.kept_stories import SCHEMA, StoryRow
 from transforms.adding.neighbours import Neighbours, days_near, relinking_of
-from transforms.storage.parts import write_part
+from transforms.storage.parts import table_of, write_part
 
 
 def day(number):
@@ -28,7 +28,7 @@ def test_only_the_stories_that_gain_or_lose_an_article_are_replaced(method, repl
     old = stories(z=(0, "z"), a=(1, "a"), b=(1, "b"), c=(3, "b"), d=(4, "d"), e=(5, "e"))
     # The new article draws c to the story of d. At the rim, a and b lacked neighbours and went astray.
     found = old | stories(a=(1, "z"), b=(1, "z"), c=(3, "d"), n=(5, "d"))
-    part = write_part(str(tmp_path), stories_table(found.values()))
+    part = write_part(str(tmp_path), table_of(found.values(), SCHEMA))
     neighbours = Neighbours({day(3), day(4), day(5)}, old)
     relinking = relinking_of(neighbours, [part.url], ClusterSettings(method, window_days=1))
     assert ("".join(sorted(relinking.replaced)), "".join(sorted(relinking.linked))) == (replaced, linked)
