@@ -28,7 +28,7 @@ class DirectRunner(Runner):
             LAUNCHER.start()
 
     def spread(self, tasks: list) -> beam.PTransform:
-        # FnApiRunner deals keys to its workers in turn. Reshuffle's keys are random, and collide.
+        # The engine shares out keys, in their order. Reshuffle's are random, and collide.
         return "Spread" >> (
             beam.Create(list(enumerate(tasks)), reshuffle=False).with_output_types(tuple[int, object])
             | beam.GroupByKey()

@@ -1,18 +1,25 @@
 """Every use of the internals of Beam or gRPC. Check each against their source before an upgrade."""
 
+import copy
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, NoReturn
 
 from apache_beam.options.pipeline_options import PipelineOptions, _BeamArgumentParser
 from apache_beam.pvalue import AsSideInput
-from apache_beam.runners.portability.fn_api_runner import FnApiRunner
+from apache_beam.runners.portability.fn_api_runner.fn_runner import (
+    BundleManager,
+    FnApiRunner,
+    ParallelBundleManager,
+)
 from apache_beam.runners.worker.sdk_worker import SdkHarness
 from apache_beam.transforms.sideinputs import SideInputMap
 from apache_beam.utils.windowed_value import WindowedValue
 from grpc._server import _Server
 
 from models.errors import UserError
+
+BundleRunner = Callable[[dict[str, list[bytes]]], Any]  # one worker
 
 
 class FlagParser(_BeamArgumentParser):
@@ -39,11 +46,31 @@ def bind_grpc_to_loopback() -> None:
     _Server.add_insecure_port = bind_loopback
 
 
-def engine_with_workers(workers: int) -> FnApiRunner:
-    """For `run_via_runner_api`, which does not read the number from the options as `run_pipeline` does."""
-    engine = FnApiRunner()
-    engine._num_workers = workers
-    return engine
+class Engine(FnApiRunner):
+    """Leaves it to `run_stage` which worker takes which part of a stage's input."""
+
+    def __init__(self, workers: int) -> None:
+        super().__init__()
+        self._num_workers = workers  # `run_via_runner_api` does not read it from the options
+
+    def run_stage(self, workers: list[BundleRunner], inputs: dict[str, Any]) -> Any:
+        raise NotImplementedError
+
+    def _get_bundle_manager(self, context: Any) -> BundleManager:
+        manager = super()._get_bundle_manager(context)
+
+        def run_on(handler: Any, arguments: tuple, bundle: dict[str, list[bytes]]) -> Any:
+            alone = copy.copy(context)
+            alone._worker_handlers = [handler]
+            return BundleManager(alone, None, manager._cache_token_generator).process_bundle(
+                bundle, *arguments
+            )
+
+        if isinstance(manager, ParallelBundleManager):  # and so the stage has no state or timers
+            manager.process_bundle = lambda inputs, *arguments: self.run_stage(
+                [partial(run_on, handler, arguments) for handler in context.worker_handlers], inputs
+            )
+        return manager
 
 
 def side_input_view(side: AsSideInput) -> Callable[[Iterable[WindowedValue]], SideInputMap]:

@@ -29,7 +29,8 @@ from apache_beam.runners.portability.fn_api_runner import worker_handlers
 from models.errors import UserError
 from runners.beam_flags import pipeline_options
 from runners.failures import plain, quiet_lost_connections
-from runners.private_names import WatchedHarness, bind_grpc_to_loopback, engine_with_workers
+from runners.private_names import WatchedHarness, bind_grpc_to_loopback
+from runners.processes.engine import SharingEngine
 from runners.processes.launcher import Job, died
 
 _FORK = multiprocessing.get_context("fork")
@@ -163,7 +164,7 @@ def _engine(end: Callable, graph: bytes, options: Any, idle_workers: list[Connec
         def stop_worker(self) -> None:
             pass
 
-    engine = engine_with_workers(len(idle_workers))
+    engine = SharingEngine(len(idle_workers))
     engine.run_via_runner_api(beam_runner_api_pb2.Pipeline.FromString(graph), options)
     end(None)
 

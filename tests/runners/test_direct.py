@@ -62,7 +62,7 @@ def write_too_much(task, path):
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
 
 
-def test_tasks_are_dealt_in_turn_to_quiet_single_threaded_workers_on_loopback(tmp_path, capfd, monkeypatch):
+def test_tasks_are_shared_among_quiet_single_threaded_workers_on_loopback(tmp_path, capfd, monkeypatch):
     with socket.socket() as proxy:  # Bound but not listening, so it refuses whoever tries it.
         proxy.bind(("127.0.0.1", 0))
         monkeypatch.setenv("https_proxy", f"http://127.0.0.1:{proxy.getsockname()[1]}")
@@ -71,11 +71,26 @@ def test_tasks_are_dealt_in_turn_to_quiet_single_threaded_workers_on_loopback(tm
         run_tasks(make_runner(["--direct_num_workers=3"]), list(range(9)), describe_worker, tmp_path)
     facts = [json.loads((tmp_path / str(task)).read_text()) for task in range(9)]
     pids = [fact["pid"] for fact in facts]
-    assert len(set(pids)) == 3 and pids == pids[:3] * 3
+    assert len(set(pids[:3])) == len(set(pids)) == 3
     assert not any(map(psutil.pid_exists, pids))
     assert {fact["threads"] for fact in facts} == {"1"}
     assert {ip.removeprefix("::ffff:") for fact in facts for ip in fact["listening"]} == {"127.0.0.1"}
     assert capfd.readouterr() == ("", "")
+
+
+def wait_for_the_others(task, folder):
+    """The first task ends only once its worker's equal share has been done by another, or time is up."""
+    deadline = time.monotonic() + 60
+    while task == 0 and len(list(folder.iterdir())) < 20 and time.monotonic() < deadline:
+        time.sleep(0.05)
+    with open(folder / str(task), "x") as file:
+        file.write(str(os.getpid()))
+
+
+def test_a_free_worker_takes_on_what_a_busy_one_has_not_begun(tmp_path):
+    run_tasks(make_runner([], 2), list(range(30)), wait_for_the_others, tmp_path)
+    pids = [(tmp_path / str(task)).read_text() for task in range(30)]
+    assert pids.count(pids[0]) == 10
 
 
 def test_a_small_job_runs_in_this_process(tmp_path):

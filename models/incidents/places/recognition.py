@@ -103,7 +103,7 @@ def _with_capitals(document: Document, field: str) -> str:
     return "".join(letters)
 
 
-@functools.lru_cache(maxsize=1 << 14)
+@functools.lru_cache(maxsize=1 << 15)
 def _known(name: str) -> _Known | None:
     key = place_key(name)
     if key in words.EXPANSES:
