@@ -1,7 +1,5 @@
 """The clustering stage: from annotated documents to clusters of mentions, and to events."""
 
-import zlib
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
@@ -27,13 +25,12 @@ from transforms.storage.output_folder import REPORTS, STORIES
 from transforms.storage.periods import Periods
 from transforms.storage.staged_articles import characters
 from transforms.storage.writers import Rows
-from transforms.stories import AssignStories, FindStories
+from transforms.stories import FindStories, GatherStories, Stories
 from transforms.wordnet_clusters import ClusterByWordnet
 
 # A row that may belong to an event waits for its id. The others, which are most, skip that shuffle.
 _CLUSTER_TAGS = ("mentions", "clusters", "typed_clusters")
 _STORY_TAGS = ("reports", "totals", "documents", "reporting_documents")
-_BATCHES = 61  # of stories for each part: enough to share out evenly
 _LINKED_AT_ONCE = 200_000  # characters
 
 
@@ -54,10 +51,10 @@ class _Stage(beam.PTransform):
     def read(self, documents: beam.PCollection) -> tuple[dict[str, beam.PCollection], Merged]:
         documents |= "Terms" >> beam.Map(with_terms)
         stories = documents | "Profile" >> beam.Map(StoryRow.of) | FindStories(self.settings, self.spill)
-        by_story = (documents, stories) | AssignStories(self.spill)
-        found = by_story | ReadStories(self.settings, self.spill, self.periods)
+        batches = (documents, stories) | GatherStories(self.spill, self.periods)
+        found = batches | ReadStories(self.settings, self.spill)
         merged = found["reports"] | MergeReports(self.settings, self.spill)
-        return found | {"stories": stories, "by_story": by_story}, merged
+        return found | {"stories": stories, "batches": batches}, merged
 
 
 class FindEvents(_Stage):
@@ -82,7 +79,7 @@ class ClusterEvents(_Stage):
         )
         clusters = (found["clusters"], typed) | beam.Flatten() | "Clusters" >> beam.FlatMap()
         mentions = found["mentions"] | "Mentions" >> beam.FlatMap(_with_lists)
-        return found["by_story"] | "Documents" >> beam.Values(), clusters, mentions
+        return found["batches"] | "Documents" >> beam.FlatMap(_documents), clusters, mentions
 
 
 class MakeTables(_Stage):
@@ -107,29 +104,29 @@ class MakeTables(_Stage):
 
 
 class ReadStories(_Stage):
-    """From (story, document) to all that needs no other story: reports, and lists of rows, by tag."""
+    """From batches of stories to all that needs no other story: reports, and lists of rows, by tag."""
 
-    def expand(self, by_story: beam.PCollection) -> dict[str, beam.PCollection]:
+    def expand(self, batches: beam.PCollection[Stories]) -> dict[str, beam.PCollection]:
         settings = self.settings
         if settings.method == "neural":
-            keyed = by_story | "Batch" >> beam.Map(_by_batch, self.periods)
-            batches = (keyed,) | "ByStory" >> Group(self.spill) | beam.Values()
             stories = batches | beam.BatchElements(
                 _LINKED_AT_ONCE, _LINKED_AT_ONCE, element_size_fn=_characters
             )
             link = beam.FlatMap(_link_and_read, settings)
             rows = told = stories | "Link" >> link.with_outputs(*_CLUSTER_TAGS, *_STORY_TAGS)
         else:  # these clusters know nothing of stories, so their mentions must find their way back
-            clusters = by_story | beam.Values() | ClusterByWordnet(settings, self.spill)
+            clusters = batches | beam.FlatMap(_documents) | ClusterByWordnet(settings, self.spill)
             tabulate = beam.FlatMap(lambda cluster: _tagged([cluster_rows(cluster, settings.window_days)]))
             rows = clusters | "Rows" >> tabulate.with_outputs(*_CLUSTER_TAGS)
+            by_story = batches | "Stories" >> beam.FlatMap(lambda batch: batch.items())
             by_article = (
-                by_story | "StoryOf" >> beam.MapTuple(lambda story, d: (d.article.doc_id, story)),
+                by_story
+                | "StoryOf" >> beam.FlatMapTuple(lambda s, own: [(d.article.doc_id, s) for d in own]),
                 clusters | "Members" >> beam.FlatMap(_members_by_article),
             ) | "ByArticle" >> Group(self.spill)
             members = by_article | "ToStory" >> beam.FlatMapTuple(lambda _, s, ms: [(s[0], m) for m in ms])
             stories = (by_story, members) | "ByStory" >> Group(self.spill)
-            read = beam.FlatMapTuple(lambda story, documents, own: _read(story[1], documents, own, settings))
+            read = beam.FlatMapTuple(lambda story, documents, own: _read(story, documents[0], own, settings))
             told = stories | "Read" >> read.with_outputs(*_STORY_TAGS)
         return {tag: rows[tag] for tag in _CLUSTER_TAGS} | {tag: told[tag] for tag in _STORY_TAGS}
 
@@ -141,23 +138,18 @@ def _with_lists(rows: list[MentionCells]) -> Iterator[dict[str, object]]:
         yield dict(zip(MentionRow.__annotations__, cells, strict=True))
 
 
-def _by_batch(keyed: tuple, periods: Periods | None) -> tuple[object, tuple[str, Document]]:
-    """Stories of the same days are linked together, so that their rows go to few parts in any archive."""
-    (began, story), document = keyed
-    batch = (*periods.partition(began, story), zlib.crc32(story.encode()) % _BATCHES) if periods else story
-    return batch, (story, document)
+def _documents(batch: Stories) -> Iterator[Document]:
+    return chain.from_iterable(batch.values())
 
 
-def _characters(batch: list[tuple[str, Document]]) -> int:
-    return sum(characters(document.article) for _, document in batch)
+def _characters(batch: Stories) -> int:
+    return sum(characters(document.article) for document in _documents(batch))
 
 
-def _link_and_read(batches: list[list[tuple[str, Document]]], settings: ClusterSettings) -> Iterator:
+def _link_and_read(batches: list[Stories], settings: ClusterSettings) -> Iterator:
     """A step at a time for all the stories, which keeps its code in the processor's cache."""
-    stories, linker = defaultdict(list), load_linker(settings.model)
-    for story, document in chain.from_iterable(batches):
-        stories[story].append(document)
-    linked = link_stories(stories.values(), linker, settings)
+    stories = {story: documents for batch in batches for story, documents in batch.items()}
+    linked = link_stories(stories.values(), load_linker(settings.model), settings)
     rows = [[cluster_rows(cluster, settings.window_days) for cluster in own] for own in linked]
     yield from _tagged(list(chain.from_iterable(rows)))
     for (story, documents), clusters, own in zip(stories.items(), linked, rows, strict=True):

@@ -1,5 +1,7 @@
 """The stage that groups articles into stories, within which mentions are linked."""
 
+import pickle
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -8,7 +10,6 @@ import apache_beam as beam
 from models.coreference.linker import load_linker
 from models.coreference.stories.profiles import Outline, Profile, outline_of
 from models.coreference.stories.story_finder import (
-    ArticleKey,
     Claim,
     find_shards,
     find_stories,
@@ -19,8 +20,11 @@ from models.records import Document
 from models.selection import ClusterSettings
 from transforms.adding.kept_stories import StoryRow
 from transforms.grouping import Group, Spill
+from transforms.storage.periods import Periods
 
 Shard = tuple[int, int]  # a view, and a part of it
+Stories = dict[str, list[Document]]  # by the id of each one's first article
+_BATCHES = 61  # of stories for each part: enough to share out evenly
 
 
 @dataclass(eq=False)
@@ -43,20 +47,21 @@ class FindStories(beam.PTransform):
 
 
 @dataclass(eq=False)
-class AssignStories(beam.PTransform):
-    """From documents and their `StoryRow`s to (its story's first article, document with `duplicate_of`)."""
+class GatherStories(beam.PTransform):
+    """From documents and their `StoryRow`s to batches of whole stories, with `duplicate_of` filled in."""
 
     spill: Spill | None = None
+    periods: Periods | None = None
 
-    def expand(self, inputs: tuple[beam.PCollection, ...]) -> beam.PCollection:
+    def expand(self, inputs: tuple[beam.PCollection, ...]) -> beam.PCollection[Stories]:
         documents, rows = inputs
         keyed = (
-            documents | "Documents" >> beam.Map(lambda document: (document.article.doc_id, document)),
-            rows
-            | "Stories"
-            >> beam.Map(lambda row: (row.doc_id, (ArticleKey(row.began, row.story), row.duplicate_of))),
+            # Pickled once, and not again for the second shuffle.
+            documents | "Documents" >> beam.Map(lambda own: (own.article.doc_id, pickle.dumps(own, -1))),
+            rows | "Stories" >> beam.Map(lambda row: (row.doc_id, (row.began, row.story, row.duplicate_of))),
         )
-        return keyed | "ById" >> Group(self.spill) | "Assign" >> beam.MapTuple(_assign)
+        batched = keyed | "ById" >> Group(self.spill) | "Batch" >> beam.Map(_by_batch, self.periods)
+        return (batched,) | "ByStory" >> Group(self.spill) | "Gather" >> beam.MapTuple(_gather)
 
 
 def _profile(row: StoryRow) -> Profile:
@@ -85,6 +90,15 @@ def _settle(doc_id: str, rows: list[StoryRow], claims: list[Claim]) -> StoryRow:
     return rows[0]._replace(story=story, began=began, duplicate_of=None if original == doc_id else original)
 
 
-def _assign(_: str, documents: list[Document], found: list[tuple]) -> tuple[ArticleKey, Document]:
-    story, original = found[0]
-    return story, documents[0]._replace(duplicate_of=original)
+def _by_batch(joined: tuple[str, list[bytes], list[tuple]], periods: Periods | None) -> tuple[object, tuple]:
+    """Stories of the same days are linked together, so that their rows go to few parts in any archive."""
+    _, (document, *_), ((began, story, original), *_) = joined
+    batch = (*periods.partition(began, story), zlib.crc32(story.encode()) % _BATCHES) if periods else story
+    return batch, (story, original, document)
+
+
+def _gather(_: object, members: list[tuple[str, str | None, bytes]]) -> Stories:
+    stories: Stories = {}
+    for story, original, document in members:
+        stories.setdefault(story, []).append(pickle.loads(document)._replace(duplicate_of=original))
+    return stories

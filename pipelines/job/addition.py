@@ -31,7 +31,7 @@ from transforms.other_fields import OtherColumns
 from transforms.rejoin import ReadDocuments
 from transforms.storage.output_folder import FOLDERS, REPORTS, STORIES
 from transforms.storage.parts import table_of, write_joined
-from transforms.stories import AssignStories, FindStories
+from transforms.stories import FindStories, GatherStories
 from transforms.tables import WriteRejects, WriteTables
 
 # Merging a report, or finding an article's story, costs about as much as clustering so much text.
@@ -161,8 +161,7 @@ def regroup(start: Start, job: Clustering) -> Outputs:
 def link(start: Start, job: Clustering) -> Outputs:
     documents, _ = job.files.started(start) | ReadDocuments(job.model_id, job.spill)
     rows = start("Stories", job.state) | beam.FlatMap(read_stories)
-    by_story = (documents, rows) | AssignStories(job.spill)
-    found = by_story | ReadStories(job.settings, job.spill, job.periods)
+    found = (documents, rows) | GatherStories(job.spill, job.periods) | ReadStories(job.settings, job.spill)
     tables = {
         "documents": (found["documents"], found["reporting_documents"]),
         "clusters": (found["clusters"], found["typed_clusters"]),

@@ -43,4 +43,5 @@ class SharingEngine(Engine):
             return result
 
         with ThreadPoolExecutor(len(workers)) as threads:
-            return list(threads.map(work, workers, [pieces.take() for _ in workers]))[0]
+            result, *_ = threads.map(work, workers, [pieces.take() for _ in workers])
+        return result

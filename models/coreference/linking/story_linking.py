@@ -20,7 +20,7 @@ from models.selection import ClusterSettings
 # A story is linked a block of new mentions at a time, together with a few members of the clusters that are
 # filed under their keys. So its cost is linear in its mentions.
 BLOCK = 400
-_PACK = 160  # mentions of small stories
+_PACK = 160  # mentions of small stories that share a block
 _RECALLED = 300  # mentions
 _EXEMPLARS = 4  # of each cluster
 _ON_FILE = 8  # clusters under each synset
@@ -54,7 +54,7 @@ def _packs(sizes: Sequence[int]) -> list[list[int]]:
     for size, number in sorted((size, number) for number, size in enumerate(sizes) if size):
         if size > room:
             packs.append([])
-            room = min(_PACK, BLOCK)
+            room = _PACK
         packs[-1].append(number)
         room -= size
     return packs
