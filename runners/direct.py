@@ -9,6 +9,7 @@ from threadpoolctl import threadpool_limits
 from models.errors import UserError
 from runners.base import Build, Runner
 from runners.beam_flags import given_options, pipeline_options
+from runners.private_names import skip_size_estimates
 from runners.processes.environment import usable_cores
 from runners.processes.launcher import LAUNCHER
 
@@ -41,6 +42,7 @@ class DirectRunner(Runner):
         try:
             build(pipeline)
             if workers == 1:
+                skip_size_estimates()
                 with threadpool_limits(1):  # as in a worker: the matrices are too small to share out
                     pipeline.run()
             else:

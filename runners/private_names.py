@@ -12,6 +12,7 @@ from apache_beam.runners.portability.fn_api_runner.fn_runner import (
     FnApiRunner,
     ParallelBundleManager,
 )
+from apache_beam.runners.worker import bundle_processor
 from apache_beam.runners.worker.sdk_worker import SdkHarness
 from apache_beam.transforms.sideinputs import SideInputMap
 from apache_beam.utils.windowed_value import WindowedValue
@@ -44,6 +45,19 @@ def bind_grpc_to_loopback() -> None:
         return bind(server, "127.0.0.1:" + address.rpartition(":")[2])
 
     _Server.add_insecure_port = bind_loopback
+
+
+def skip_size_estimates() -> None:
+    """Beam encodes a sample of every step's output, only to count its bytes. Ours are large batches."""
+    bundle_processor.BundleProcessor = _UnsizedProcessor
+
+
+class _UnsizedProcessor(bundle_processor.BundleProcessor):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for operation in self.ops.values():
+            for receiver in operation.receivers:
+                receiver.opcounter.coder_impl = None
 
 
 class Engine(FnApiRunner):

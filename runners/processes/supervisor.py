@@ -29,7 +29,7 @@ from apache_beam.runners.portability.fn_api_runner import worker_handlers
 from models.errors import UserError
 from runners.beam_flags import pipeline_options
 from runners.failures import plain, quiet_lost_connections
-from runners.private_names import WatchedHarness, bind_grpc_to_loopback
+from runners.private_names import WatchedHarness, bind_grpc_to_loopback, skip_size_estimates
 from runners.processes.engine import SharingEngine
 from runners.processes.launcher import Job, died
 
@@ -43,6 +43,7 @@ def serve(descriptor: int) -> None:
     logging.getLogger().addHandler(logging.NullHandler())
     quiet_lost_connections()
     bind_grpc_to_loopback()
+    skip_size_estimates()
     gc.freeze()  # Collections in a fork would otherwise copy the pages that it shares.
     gc.set_threshold(200_000)  # Records come by the million, and hold no cycles.
     signal.signal(signal.SIGTERM, lambda *_: _hang_up(driver))

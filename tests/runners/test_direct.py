@@ -78,6 +78,27 @@ def test_tasks_are_shared_among_quiet_single_threaded_workers_on_loopback(tmp_pa
     assert capfd.readouterr() == ("", "")
 
 
+class Unencodable:
+    def __init__(self, task):
+        self.task = task
+
+    def __reduce__(self):
+        raise AssertionError("encoded between two fused steps")
+
+
+def mark_done(element, folder):
+    (folder / str(element.task)).touch()
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_what_one_step_hands_the_next_is_never_encoded(tmp_path, workers):
+    runner = make_runner([], workers)
+    runner.run(
+        "test", lambda p: p | runner.spread([0, 1]) | beam.Map(Unencodable) | beam.Map(mark_done, tmp_path)
+    )
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["0", "1"]
+
+
 def wait_for_the_others(task, folder):
     """The first task ends only once its worker's equal share has been done by another, or time is up."""
     deadline = time.monotonic() + 60
