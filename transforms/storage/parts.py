@@ -62,12 +62,13 @@ def write_part(folder: str, table: pa.Table, weight: int | None = None) -> Writt
 def write_joined(folder: str, tables: Iterable[pa.Table]) -> list[str]:
     """Small tables share a part, or each day's addition would leave more files."""
     held: list[pa.Table] = []
-    urls = []
+    urls, room = [], _PART_BYTES
     for table in filter(len, tables):
-        if held and sum(piece.nbytes for piece in [*held, table]) > _PART_BYTES:
+        if (size := table.nbytes) > room and held:
             urls.append(write_part(folder, pa.concat_tables(held)).url)
-            held = []
+            held, room = [], _PART_BYTES
         held.append(table)
+        room -= size
     return [*urls, write_part(folder, pa.concat_tables(held)).url] if held else urls
 
 

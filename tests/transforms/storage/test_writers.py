@@ -7,7 +7,7 @@ import pytest
 
 from models.errors import UserError
 from runners import make_runner
-from transforms.storage import writers
+from transforms.storage import parts, writers
 from transforms.storage.annotations import AnnotationStore
 from transforms.storage.job_report import JobReport, WriteReport
 from transforms.storage.parts import Days, days_of, list_parts, read_table, weight_of, write_part, write_table
@@ -90,3 +90,9 @@ def test_kept_annotations_are_chosen_by_the_days_in_their_names(tmp_path):
     assert list(map(weight_of, list_parts(store.folder))) == [9, 8, 7]
     assert store.files_for([day(3), day(7)]) == [undated]
     assert store.files_for([day(2), day(5)]) == [late, undated, early]
+
+
+def test_small_tables_share_a_part_until_it_is_full(tmp_path, monkeypatch):
+    tables = [pa.table({"n": range(rows)}) for rows in (30, 4, 0, 6, 1, 9, 1)]
+    monkeypatch.setattr(parts, "_PART_BYTES", 10 * 8)
+    assert [len(read_table(url)) for url in parts.write_joined(str(tmp_path), tables)] == [30, 10, 10, 1]
