@@ -8,6 +8,8 @@ outlive the run. Beam is imported late, so that --help answers at once.
 
 from __future__ import annotations
 
+import atexit
+import gc
 from typing import TYPE_CHECKING
 
 from pipelines.command import run_command
@@ -64,6 +66,9 @@ def run(options: Options) -> None:
 
 
 def main(argv: list[str] | None = None) -> None:
+    # Searching Beam, torch and our records for cycles takes seconds, on import and at exit, and finds few.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     run(parse_options(argv))
 
 

@@ -1,6 +1,5 @@
 """The course of one run of `pipelines.cluster`: its jobs, the checks between them, and the commit."""
 
-import gc
 import time
 from dataclasses import replace
 
@@ -28,7 +27,6 @@ def run_jobs(options: Options, graphs: Graphs) -> None:
     if options.runner.is_dry_run:
         _build_graphs(options, graphs)
         return
-    gc.set_threshold(200_000)  # Small jobs run in this process. Their many records hold no cycles.
     if not options.inputs:
         console.note("No --input, so this runs the bundled example of invented news.")
     if options.runner.is_local:

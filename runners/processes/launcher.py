@@ -15,6 +15,7 @@ from runners.processes.environment import worker_environment
 # Ctrl-C reaches the whole process group. Only the driver answers it, even while Beam is being imported.
 _SUPERVISOR = (
     "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); "
+    "import gc; gc.set_threshold(200_000); "  # Records come by the million, and hold no cycles.
     "from runners.base import quiet_beam; quiet_beam(); "
     "from runners.processes.supervisor import serve; serve({})"
 )

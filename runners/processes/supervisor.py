@@ -45,7 +45,6 @@ def serve(descriptor: int) -> None:
     bind_grpc_to_loopback()
     skip_size_estimates()
     gc.freeze()  # Collections in a fork would otherwise copy the pages that it shares.
-    gc.set_threshold(200_000)  # Records come by the million, and hold no cycles.
     signal.signal(signal.SIGTERM, lambda *_: _hang_up(driver))
     with contextlib.suppress(EOFError, ConnectionError):
         while job := _next_job(driver):
