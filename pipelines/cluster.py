@@ -8,7 +8,6 @@ outlive the run. Beam is imported late, so that --help answers at once.
 
 from __future__ import annotations
 
-import atexit
 import gc
 from typing import TYPE_CHECKING
 
@@ -66,9 +65,8 @@ def run(options: Options) -> None:
 
 
 def main(argv: list[str] | None = None) -> None:
-    # Searching Beam, torch and our records for cycles takes seconds, on import and at exit, and finds few.
+    # Searching Beam, torch and our records for cycles takes seconds, and finds few.
     gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
     run(parse_options(argv))
 
 

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from models.errors import UserError
-from tests.pipelines.cluster.running import NEWS, manifest, rows, run_here, table, write_records
+from tests.pipelines.cluster.running import NEWS, manifest, rows, run, run_here, table, write_records
 
 
 def test_a_finished_output_is_replaced_only_with_overwrite_and_only_when_complete(example_copy, tmp_path):
@@ -101,3 +101,10 @@ def test_a_damaged_annotation_file_is_named(example_copy):
         file.write_bytes(damaged)
         with pytest.raises(UserError, match=f"(?s){file.name} is damaged.*Delete it"):
             run_here(example_copy, "--overwrite", "--workers=1")
+
+
+def test_torch_s_own_layers_print_nothing_as_the_command_ends(tmp_path):
+    few = write_records(tmp_path / "few.jsonl", NEWS[:2])
+    result = run(f"--input={few}", f"--output={tmp_path}/out", "--precision=fp32", "--workers=1")
+    assert result.returncode == 0, result.stderr
+    assert result.stderr.splitlines()[-1].startswith("Clustering")
